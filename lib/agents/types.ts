@@ -1,0 +1,36 @@
+import type { AgentSpec } from "../engine/agent-spec.ts";
+import type { AgentReply, Usage } from "../engine/replies.ts";
+import type { Supervision } from "../process/run-process.ts";
+
+export type AgentRole = "review" | "specialist" | "fix" | "finalize";
+
+/** What a `command:` agent reads on stdin. */
+export interface AgentRequest {
+  role: AgentRole;
+  round: number;
+  target: string;
+  scope: string[];
+  decisions: string[];
+  findings: object[];
+  prompt: string;
+  finalize?: true;
+}
+
+export interface AgentCall extends Supervision {
+  spec: AgentSpec;
+  request: AgentRequest;
+  /** The root of the tree under work. */
+  root: string;
+  timeoutMs: number;
+  /** Plugin folders that a Claude Code child should load beside the installed ones. */
+  pluginDirs: readonly string[];
+  /** The tree is someone else's work: none of its settings, hooks or instructions may be loaded. */
+  untrusted: boolean;
+  /** What is left of the run's cost cap. */
+  costLeftUsd: number | null;
+}
+
+export interface AgentOutcome {
+  reply: AgentReply;
+  usage: Usage;
+}

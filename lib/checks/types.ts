@@ -1,0 +1,32 @@
+import type { CheckSettings } from "../engine/settings.ts";
+import type { Snapshot } from "../engine/tree-facts.ts";
+import type { Supervision } from "../process/run-process.ts";
+import type { WorkingTree } from "../tree/types.ts";
+
+export interface CheckContext extends Supervision {
+  tree: WorkingTree;
+  /** The tree as it stands on disk. */
+  current: Snapshot;
+  settings: CheckSettings;
+  /** For each command, the tests that were failing when the series began and are set aside. */
+  knownFailures: Readonly<Record<string, readonly string[]>>;
+}
+
+export interface PinRequest {
+  /** The finding. */
+  id: string;
+  pins: string[];
+  /** The tree before the first attempt to fix it. */
+  before: Snapshot;
+}
+
+export interface AuditRequest {
+  /** Each file that the loop's agents changed in this series, with the tree from before its first change. */
+  changed: ReadonlyMap<string, Snapshot>;
+  /** The commands that pass on the current tree. */
+  passing: readonly string[];
+  /** The commands that have been red at some time in this series. */
+  onceRed: readonly string[];
+  /** The command lines of the reviewers that are tools. */
+  toolReviewers: readonly string[];
+}

@@ -1,0 +1,90 @@
+import * as z from "zod";
+import { severitySchema } from "./severity.ts";
+
+export const reportSchema = z.object({
+  file: z.string().describe("Path from the repository's root; empty if it concerns no one file"),
+  line: z.number().int().min(0).describe("0 for the whole file"),
+  class: z.string(),
+  severity: severitySchema,
+  title: z.string(),
+  evidence: z.string(),
+  id: z.string().optional().describe("Only for a finding that already has one"),
+  suggestion: z.string().optional(),
+  new_evidence: z.string().optional().describe("Only to refile a rejected finding"),
+});
+export type Report = z.infer<typeof reportSchema>;
+
+export const rulingSchema = z.object({
+  id: z.string(),
+  ruling: z.enum(["resolved", "still-open"]),
+  reason: z.string(),
+});
+export type Ruling = z.infer<typeof rulingSchema>;
+
+export const verdictSchema = z.object({
+  id: z.string(),
+  verdict: z.enum(["fixed", "rejected", "needs-decision"]),
+  reason: z.string(),
+  pins: z.array(z.string()).optional().describe("Test files that fail without this fix"),
+});
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const specialistRequestSchema = z.object({ agent: z.string(), prompt: z.string() });
+export type SpecialistRequest = z.infer<typeof specialistRequestSchema>;
+
+export interface ReviewReply {
+  kind: "review";
+  findings: Report[];
+  /** Null for a complete listing: what the reviewer listed before and now omits is resolved. */
+  rulings: Ruling[] | null;
+  /** Agents that a skill wants run before it gives its review. */
+  specialists: SpecialistRequest[];
+}
+
+export interface FixReply {
+  kind: "fix";
+  /** Null from a fixer that printed no reply: it claims every finding and declares all it created. */
+  verdicts: Verdict[] | null;
+  new_files: string[];
+  /** Set when such a fixer exited non-zero, which is a failure only if it changed nothing. */
+  complaint?: string;
+}
+
+export interface SpecialistReply {
+  kind: "specialist";
+  report: string;
+}
+
+export type FailureCause =
+  /** Not installed, cannot start or not logged in: trying again cannot help. */
+  | "unavailable"
+  | "rate-limited"
+  /** The vendor is down and the retries are used up. */
+  | "outage"
+  | "timeout"
+  /** It answered, but not with a usable reply. A model can repair that. */
+  | "bad-reply"
+  /** It said that it could not do the work, or it crashed. */
+  | "failed"
+  | "budget";
+
+export interface Failure {
+  kind: "failure";
+  cause: FailureCause;
+  /** The cause in the vendor's or the agent's own words, and the remedy if there is one. */
+  message: string;
+}
+
+export function failure(cause: FailureCause, message: string): Failure {
+  return { kind: "failure", cause, message };
+}
+
+export type AgentReply = ReviewReply | FixReply | SpecialistReply | Failure;
+
+/** Null where the client does not say. */
+export interface Usage {
+  tokens: number | null;
+  cost_usd: number | null;
+}
+
+export const UNKNOWN_USAGE: Usage = { tokens: null, cost_usd: null };

@@ -1,0 +1,99 @@
+import type { Readable } from "node:stream";
+import { execa } from "execa";
+import { BoundedOutput } from "./bounded-output.ts";
+import { killTree } from "./kill-tree.ts";
+
+/** How the owner of a run keeps hold of the processes started for it. */
+export interface Supervision {
+  signal?: AbortSignal;
+  onSpawn?: (pid: number) => void;
+}
+
+export interface ProcessRequest extends Supervision {
+  /** A program with its arguments, or a line that the user wrote for their shell. */
+  command: readonly [string, ...string[]] | { shell: string };
+  cwd: string;
+  /** Stdin is closed after it, or at once without it. */
+  input?: string;
+  /** Added to our own environment; undefined removes a variable. */
+  env?: Record<string, string | undefined>;
+  timeoutMs: number;
+  /** For each stream. Past it, the start and the end are kept. */
+  maxOutputBytes: number;
+}
+
+export interface ProcessResult {
+  ending: "exited" | "timed-out" | "cancelled" | "not-started";
+  /** Null when a signal ended it or it never ran. */
+  exitCode: number | null;
+  stdout: string;
+  /** For a program that never started, the reason. */
+  stderr: string;
+  stdoutCut: boolean;
+}
+
+/** Set for everything we start, so that our hooks stay out of a client that we are driving. */
+export const CHILD_MARKER = "CODE_IMPROVER_CHILD";
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const DRAIN_MS = 1000;
+
+/** Runs a process to its end, which is never an exception, and leaves none of its descendants behind. */
+export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
+  const { command, signal } = request;
+  const unstarted = { exitCode: null, stdout: "", stderr: "", stdoutCut: false };
+  if (signal?.aborted) return { ...unstarted, ending: "cancelled" };
+
+  const [file, ...args] = "shell" in command ? [command.shell] : command;
+  const child = execa(file, args, {
+    cwd: request.cwd,
+    shell: "shell" in command,
+    env: { [CHILD_MARKER]: "1", ...request.env },
+    // A process group of its own is what lets us end the whole tree.
+    detached: process.platform !== "win32",
+    buffer: false,
+    reject: false,
+  });
+  const { pid } = child;
+  if (pid === undefined) {
+    const { originalMessage, shortMessage } = await child;
+    return { ...unstarted, ending: "not-started", stderr: originalMessage || shortMessage || "" };
+  }
+  request.onSpawn?.(pid);
+
+  const stdout = collect(child.stdout, request.maxOutputBytes);
+  const stderr = collect(child.stderr, request.maxOutputBytes);
+  // A program need not read its input.
+  child.stdin.on("error", () => {});
+  child.stdin.end(request.input ?? "");
+
+  let ending: ProcessResult["ending"] = "exited";
+  let stopping: Promise<unknown> | undefined;
+  const stop = (why: ProcessResult["ending"]) => {
+    if (stopping) return;
+    ending = why;
+    stopping = killTree(pid);
+  };
+  const cancel = () => stop("cancelled");
+  const timer = setTimeout(() => stop("timed-out"), Math.min(request.timeoutMs, LONGEST_TIMER_MS));
+  signal?.addEventListener("abort", cancel);
+
+  const exitCode = await new Promise<number | null>((resolve) => child.once("exit", resolve));
+  clearTimeout(timer);
+  signal?.removeEventListener("abort", cancel);
+  await (stopping ?? killTree(pid));
+  // A daemon that left the group may hold the pipes open for ever.
+  const drain = setTimeout(() => {
+    child.stdout.destroy();
+    child.stderr.destroy();
+  }, DRAIN_MS);
+  await child;
+  clearTimeout(drain);
+  return { ending, exitCode, stdout: stdout.text(), stderr: stderr.text(), stdoutCut: stdout.cut };
+}
+
+function collect(stream: Readable, maxBytes: number): BoundedOutput {
+  const output = new BoundedOutput(maxBytes);
+  stream.on("data", (chunk: Buffer) => output.add(chunk));
+  return output;
+}

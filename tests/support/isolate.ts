@@ -1,0 +1,21 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+
+// No test, and nothing a test starts, sees the developer's home, git config or credentials.
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "code-improver-test-")));
+const kept = /^(PATH|LANG|NODE_ENV|VITEST.*|TEST_.*|SystemRoot|ComSpec|PATHEXT)$/i;
+for (const name of Object.keys(process.env)) if (!kept.test(name)) delete process.env[name];
+
+const home = join(scratch, "home");
+const temp = join(scratch, "tmp");
+mkdirSync(home);
+mkdirSync(temp);
+writeFileSync(
+  join(home, ".gitconfig"),
+  "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n",
+);
+Object.assign(process.env, { HOME: home, USERPROFILE: home, TMPDIR: temp, GIT_CONFIG_NOSYSTEM: "1" });
+
+afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
