@@ -1,0 +1,84 @@
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+
+export interface ToolCall {
+  tool: string;
+  input: object;
+}
+
+/** What a scripted model says in one turn: text, tool calls or both. */
+export type Speech = (string | ToolCall)[];
+export type Answer = string | ToolCall | Speech | { status: number; message: string };
+export type Script<Request> = (request: Request) => Answer | Promise<Answer>;
+
+export const useTool = (tool: string, input: object): ToolCall => ({ tool, input });
+export const httpError = (status: number, message = `Scripted error ${status}`): Answer => ({ status, message });
+export const hang = () => new Promise<Answer>(() => {});
+
+/** What every scripted turn claims to have used. */
+export const TURN_USAGE = { input_tokens: 100, output_tokens: 20 };
+
+/** One vendor's wire format. */
+export interface Protocol<Request> {
+  path: string;
+  read(body: string, headers: IncomingHttpHeaders): Request;
+  events(speech: Speech, request: Request): { type: string; [field: string]: unknown }[];
+  error(status: number, message: string): object;
+}
+
+export interface ScriptedServer<Request> {
+  url: string;
+  /** Every request so far, oldest first. */
+  requests: Request[];
+  /** Throws whatever the script threw, so that an assertion inside it fails the test. */
+  close(): void;
+}
+
+/** A model on loopback. It does not keep the process alive. */
+export async function serve<Request>(
+  protocol: Protocol<Request>,
+  script: Script<Request>,
+): Promise<ScriptedServer<Request>> {
+  const requests: Request[] = [];
+  const thrown: unknown[] = [];
+  const refuse = (response: ServerResponse, status: number, message: string) =>
+    response
+      .writeHead(status, { "content-type": "application/json" })
+      .end(JSON.stringify(protocol.error(status, message)));
+
+  const server = createServer(async (incoming, response) => {
+    // A client that is stopped while it sends is no fault of the script.
+    const body = await text(incoming).catch(() => "");
+    if (!body || incoming.url?.split("?")[0] !== protocol.path) return refuse(response, 404, "Not scripted");
+    try {
+      const request = protocol.read(body, incoming.headers);
+      requests.push(request);
+      const answer = await script(request);
+      if (typeof answer === "object" && "status" in answer) return refuse(response, answer.status, answer.message);
+      const events = protocol.events([answer].flat(), request);
+      return response
+        .writeHead(200, { "content-type": "text/event-stream" })
+        .end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+    } catch (error) {
+      thrown.push(error);
+      return refuse(response, 400, `The script threw ${error}`);
+    }
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    close() {
+      server.close().closeAllConnections();
+      if (thrown.length > 0) throw thrown[0];
+    },
+  };
+}
+
+/** A script that gives each conversation these answers in order, and then repeats the last. */
+export function inTurn(...answers: [Answer, ...Answer[]]): Script<{ turn: number }> {
+  return ({ turn }) => answers[Math.min(turn, answers.length) - 1] ?? answers[0];
+}
