@@ -1,0 +1,43 @@
+import type { SpecOption } from "../config/options.ts";
+import type { AgentSpec } from "../engine/agent-spec.ts";
+import { InputError } from "../errors.ts";
+import { clip } from "../text.ts";
+
+const FORMS = "Write agent:<plugin:name>, skill:<plugin:name>, claude[:model], codex[:model] or command:<shell line>.";
+
+export function parseSpec(option: SpecOption): AgentSpec {
+  if (typeof option !== "string") {
+    const { kind, name, notes } = option;
+    return { kind, name: argument(name, "name", `${kind}:${name}`), ...(notes && { notes }) };
+  }
+  const [prefix = "", ...rest] = option.split(":");
+  const kind = prefix.trim().toLowerCase();
+  const value = rest.join(":").trim();
+  switch (kind) {
+    case "agent":
+    case "skill":
+      return { kind, name: argument(value, "name", option) };
+    case "claude":
+    case "codex":
+      return rest.length > 0 ? { kind, model: argument(value, "model", option) } : { kind };
+    case "command":
+      if (value === "") throw wrong(option, "its shell line is empty");
+      if (value.includes("\0")) throw wrong(option, "its shell line holds a NUL character");
+      return { kind, command: value };
+    default:
+      throw wrong(option, "it does not start with a known kind");
+  }
+}
+
+/** A name or a model becomes an argument of a client, which must not take it for a flag. */
+function argument(written: string, what: string, spec: string): string {
+  const value = written.trim();
+  if (value === "") throw wrong(spec, `its ${what} is empty`);
+  if (value.startsWith("-")) throw wrong(spec, `its ${what} starts with "-"`);
+  if (/\p{Cc}/u.test(value)) throw wrong(spec, `its ${what} holds a control character`);
+  return value;
+}
+
+function wrong(spec: string, why: string): InputError {
+  return new InputError(`${JSON.stringify(clip(spec, 200))} names no agent: ${why}.`, FORMS);
+}
