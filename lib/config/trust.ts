@@ -1,0 +1,56 @@
+import { InputError } from "../errors.ts";
+import type { Options } from "./options.ts";
+import { readConfig } from "./read-config.ts";
+import { readAllowed, updateAllowed } from "./trust-store.ts";
+
+export async function allowCommand(root: string, command: string): Promise<void> {
+  if (command.trim() === "") throw new InputError("The command to allow is empty.", "Give it in quotes.");
+  await updateAllowed(root, (commands) => [...new Set([...commands, command.trim()])]);
+}
+
+/** False if the command was not allowed in the first place. */
+export async function disallowCommand(root: string, command: string): Promise<boolean> {
+  if (!(await readAllowed(root)).includes(command.trim())) return false;
+  await updateAllowed(root, (commands) => commands.filter((allowed) => allowed !== command.trim()));
+  return true;
+}
+
+export function allowedCommands(root: string): Promise<string[]> {
+  return readAllowed(root);
+}
+
+/** Everything in the options that makes us run something. */
+export function commandsIn(options: Options): string[] {
+  const specs = [...(options.reviewer ?? []), options.fixer, options.finalizer];
+  const agents = specs.map((spec) => (typeof spec === "string" ? commandOfSpec(spec.trim()) : undefined));
+  const commands = [...(options.check ?? []), options.pin_command, options.setup, ...agents];
+  return [...new Set(commands.flatMap((command) => command?.trim() || []))];
+}
+
+/** Those of `wanted` that are neither in the config committed at `trustedRef` nor allowed by the user. */
+export async function untrustedCommands(
+  root: string,
+  wanted: readonly string[],
+  trustedRef: string,
+): Promise<string[]> {
+  if (wanted.length === 0) return [];
+  const committed = await committedCommands(root, trustedRef);
+  const rest = wanted.filter((command) => !committed.includes(command.trim()));
+  const allowed = rest.length > 0 ? await readAllowed(root) : [];
+  return [...new Set(rest.filter((command) => !allowed.includes(command.trim())))];
+}
+
+function commandOfSpec(spec: string): string | undefined {
+  if (/^codex\s*(:|$)/i.test(spec)) return "codex";
+  return /^command\s*:(.*)$/is.exec(spec)?.[1];
+}
+
+async function committedCommands(root: string, ref: string): Promise<string[]> {
+  try {
+    return commandsIn(await readConfig(root, ref));
+  } catch (error) {
+    // A broken commit vouches for nothing, but must not stop the user who has repaired the working file.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}

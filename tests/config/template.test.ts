@@ -1,0 +1,39 @@
+import { expect, it } from "vitest";
+import { optionsSchema } from "../../lib/config/options.ts";
+import { parseConfig } from "../../lib/config/read-config.ts";
+import { configTemplate, proposeCheck } from "../../lib/config/template.ts";
+import { makeFolder } from "../support/repo.ts";
+
+const manifest = (test, more = {}) => ({ "package.json": JSON.stringify({ scripts: { test }, ...more }) });
+const unitTest = "import unittest\nclass T(unittest.TestCase): pass\n";
+
+it.each([
+  ["npm test", manifest("vitest run")],
+  ["npm test", { "package.json": '\uFEFF{"scripts": {"test": "jest"}}' }],
+  ["pnpm test", { ...manifest("jest"), "pnpm-lock.yaml": "" }],
+  ["yarn test", manifest("jest", { packageManager: "yarn@4.1.0" })],
+  ["bun run test", { ...manifest("jest"), "bun.lock": "" }],
+  [null, manifest('echo "Error: no test specified" && exit 1')],
+  [null, { "package.json": "{ broken", Makefile: "test := 1\n" }],
+  ["make test", { Makefile: "all:\r\ntest: all\r\n" }],
+  ["cargo test", { "Cargo.toml": "" }],
+  ["go test ./...", { "go.mod": "" }],
+  ["mvn test", { "pom.xml": "" }],
+  ["./gradlew test", { "build.gradle.kts": "", gradlew: "" }],
+  ["uv run python -m pytest", { "pyproject.toml": "[tool.pytest.ini_options]\n", "uv.lock": "" }],
+  ["python3 -m pytest", { "tests/test_a.py": "def test_a(): pass\n" }],
+  ["python3 -m unittest", { "test_a.py": unitTest }],
+  ["python3 -m unittest discover -s tests", { "tests/test_a.py": unitTest }],
+])("proposes %s for %j", async (command, files) => {
+  expect(await proposeCheck(makeFolder(files).root)).toBe(command);
+});
+
+it.each(["npm test", "true", "echo 'a: b' # c\nexit 0"])("writes a config that sets only the check %j", (check) => {
+  expect(parseConfig(configTemplate(check))).toEqual({ check: [check] });
+});
+
+it("shows every key with an example that is valid once uncommented", () => {
+  expect(parseConfig(configTemplate(null))).toEqual({});
+  const uncommented = parseConfig(configTemplate(null).replace(/^# /gm, ""));
+  expect(Object.keys(uncommented)).toEqual(optionsSchema.keyof().options);
+});
