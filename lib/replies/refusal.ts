@@ -1,7 +1,9 @@
 import type * as z from "zod";
 import { type Failure, failure } from "../engine/replies.ts";
 import { MAX_FINDINGS, MAX_NESTING, MAX_REPLY_BYTES, MEGABYTE } from "../limits.ts";
-import { clip, listSome } from "../text.ts";
+import { clip } from "../text.ts";
+
+const PROBLEMS_SHOWN = 5;
 
 /** Why a reply cannot be used. It never leaves the readers, which return it as a failure. */
 export class Refusal extends Error {
@@ -20,8 +22,10 @@ export function orBadReply<Reply>(read: () => Reply): Reply | Failure {
 export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const parsed = schema.safeParse(value, { error: describeWrongType });
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(({ path, message }) => `${placeOf(path)} ${message}`);
-  throw new Refusal(listSome(problems, 5));
+  const { issues } = parsed.error;
+  const problems = issues.slice(0, PROBLEMS_SHOWN).map(({ path, message }) => `${placeOf(path)} ${message}`);
+  if (issues.length > PROBLEMS_SHOWN) problems.push(`and ${issues.length - PROBLEMS_SHOWN} more`);
+  throw new Refusal(problems.join("; "));
 }
 
 /** A value from a reply as a message shows it: short, and with control characters escaped. */
@@ -39,6 +43,10 @@ export function tooLarge(limit: number, what = "it"): Refusal {
 
 export function tooDeep(): Refusal {
   return new Refusal(`it is nested deeper than the limit of ${MAX_NESTING} levels`);
+}
+
+export function repeatedKey(key: unknown): Refusal {
+  return new Refusal(`the key ${quote(key)} is given twice`);
 }
 
 export function refuseTooManyFindings(count: number): void {
