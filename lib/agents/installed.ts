@@ -1,0 +1,92 @@
+import { tmpdir } from "node:os";
+import * as z from "zod";
+import type { AgentSpec } from "../engine/agent-spec.ts";
+import type { Failure } from "../engine/replies.ts";
+import { runProcess } from "../process/run-process.ts";
+import { listSome } from "../text.ts";
+import { childArgs } from "./claude-args.ts";
+import { CLIENT_NAMES, type Client, crashOf, eventsLike, runClient } from "./client-process.ts";
+import { installHint, matchName } from "./names.ts";
+
+const START_TIMEOUT_MS = 60_000;
+
+export interface Installed {
+  agents: string[];
+  skills: string[];
+}
+
+export interface LookupOptions {
+  cwd: string;
+  pluginDirs: readonly string[];
+  /** As in a call: the folder's own settings, agents and skills are left out. */
+  untrusted?: boolean;
+}
+
+type NamedSpec = Extract<AgentSpec, { name: string }>;
+
+const names = z.array(z.object({ name: z.string() }).transform(({ name }) => name));
+const listingEvent = z.object({ response: z.object({ response: z.object({ agents: names, commands: names }) }) });
+
+/** Null if the program is not on the PATH or cannot run. */
+export async function findClient(name: Client | "gh"): Promise<{ version: string } | null> {
+  const { exitCode, stdout } = await runProcess({
+    command: [name, "--version"],
+    cwd: tmpdir(),
+    timeoutMs: START_TIMEOUT_MS,
+    maxOutputBytes: 10_000,
+  });
+  return exitCode === 0 ? { version: /\d+\.\d+[\w.+-]*/.exec(stdout)?.[0] ?? "unknown" } : null;
+}
+
+/** The agents and skills that Claude Code has in a folder. It calls no model and needs no login. */
+export async function listInstalled(options: LookupOptions): Promise<Installed | Failure> {
+  const request = { type: "control_request", request_id: "1", request: { subtype: "initialize" } };
+  const run = await runClient("claude", [...childArgs(options), "--input-format=stream-json", "--strict-mcp-config"], {
+    cwd: options.cwd,
+    input: `${JSON.stringify(request)}\n`,
+    timeoutMs: START_TIMEOUT_MS,
+  });
+  const listing = eventsLike(listingEvent, run.events)[0]?.response.response;
+  return listing ? { agents: listing.agents, skills: listing.commands } : (run.interruption ?? crashOf("claude", run));
+}
+
+/** The specs with their names completed, or the first that cannot run and why. Each client starts at most once. */
+export async function resolveInstalled(
+  specs: readonly AgentSpec[],
+  options: LookupOptions,
+): Promise<AgentSpec[] | { spec: AgentSpec; message: string }> {
+  const uses = (kind: AgentSpec["kind"]) => specs.some((spec) => spec.kind === kind);
+  const needsListing = uses("agent") || uses("skill");
+  const [listing, claude, codex] = await Promise.all([
+    needsListing ? listInstalled(options) : null,
+    uses("claude") && !needsListing ? findClient("claude") : null,
+    uses("codex") ? findClient("codex") : null,
+  ]);
+  // A listing that fails is reported for the agent or skill that needed it.
+  const found = { claude: claude ?? listing, codex };
+
+  const resolved: AgentSpec[] = [];
+  for (const spec of specs) {
+    if ((spec.kind === "claude" || spec.kind === "codex") && !found[spec.kind]) {
+      return { spec, message: `${CLIENT_NAMES[spec.kind]} is not installed, or cannot start. ${installHint(spec)}` };
+    }
+    const completed = listing && "name" in spec ? ("cause" in listing ? listing : completeName(spec, listing)) : spec;
+    if ("message" in completed) return { spec, message: completed.message };
+    resolved.push(completed);
+  }
+  return resolved;
+}
+
+function completeName(spec: NamedSpec, installed: Installed): NamedSpec | { message: string } {
+  const { kind, name } = spec;
+  const matches = matchName(name, installed[`${kind}s`]);
+  if (matches.length > 1) return { message: `The ${kind} ${name} could be ${listSome(matches)}. Give its whole name.` };
+  if (matches[0]) return { ...spec, name: matches[0] };
+
+  const other = kind === "agent" ? "skill" : "agent";
+  const instead = matchName(name, installed[`${other}s`]).map((match) => `${other}:${match}`);
+  const article = { agent: "an agent", skill: "a skill" };
+  return instead.length > 0
+    ? { message: `${name} is ${article[other]}, not ${article[kind]}. Give it as ${instead.join(" or ")}.` }
+    : { message: `The ${kind} ${name} is not installed. ${installHint(spec)}` };
+}
