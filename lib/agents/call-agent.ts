@@ -30,6 +30,9 @@ async function dispatch(call: AgentCall): Promise<AgentOutcome> {
     case "command":
       return callCommand(spec.command, call);
     case "conversation":
-      return { reply: failure("unavailable", `There is no conversation here. ${installHint(spec)}`), usage: UNKNOWN_USAGE };
+      return {
+        reply: failure("unavailable", `There is no conversation here. ${installHint(spec)}`),
+        usage: UNKNOWN_USAGE,
+      };
   }
 }

@@ -4,7 +4,8 @@ const OFFICIAL_MARKETPLACE = "claude-plugins-official";
 const OFFICIAL_PLUGINS = ["plugin-dev", "pr-review-toolkit"];
 
 const INSTALL_CLIENT = {
-  claude: "Install Claude Code with `npm install -g @anthropic-ai/claude-code`, and check that `claude` is on the PATH.",
+  claude:
+    "Install Claude Code with `npm install -g @anthropic-ai/claude-code`, and check that `claude` is on the PATH.",
   codex: "Install Codex with `npm install -g @openai/codex`, and check that `codex` is on the PATH.",
 };
 

@@ -6,7 +6,10 @@ type Trouble = "login" | "model" | "limit" | "outage";
 const LOG_IN: Record<Client, string> = { claude: "claude auth login", codex: "codex login" };
 
 const WORDS: [Trouble, RegExp][] = [
-  ["limit", /rate.?limit|(usage|spend|session|weekly) (limit|cap)|hit your \w* ?limit|quota|credit balance|of credits/i],
+  [
+    "limit",
+    /rate.?limit|(usage|spend|session|weekly) (limit|cap)|hit your \w* ?limit|quota|credit balance|of credits/i,
+  ],
   ["login", /not logged in|\/login|(log|sign) ?in again|api.key|unauthori[sz]ed|missing environment variable/i],
   ["model", /model.{0,80}(not (found|exist|supported)|not_found)/i],
   ["outage", /connect|network|timed out|overloaded|high demand|at capacity|error sending request|\bE[A-Z]+RESET\b/i],

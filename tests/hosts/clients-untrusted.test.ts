@@ -1,0 +1,97 @@
+import { appendFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { makeFolder, makeRepo } from "../support/repo.ts";
+import { ask, FIX, FLAWED, REVIEW, scriptClaude, scriptCodex } from "./support/agent-call.ts";
+import { inTurn, useTool } from "./support/index.ts";
+
+/** A worktree in which every file that a client might load leaves a mark: a word in a request, or a file. */
+function markedTree() {
+  const [repo, tree, marks] = [makeRepo(FLAWED), makeFolder(), makeFolder()];
+  const described = (name) => `---\nname: ${name}\ndescription: MARK_${name}\n---\nMARK_${name}\n`;
+  const hooks = { SessionStart: [{ hooks: [{ type: "command", command: `touch "${marks.path("hook")}"` }] }] };
+  repo.git("worktree", "add", "-q", "--detach", tree.root);
+  tree.write({
+    "sub/a.js": "// inner file\n",
+    "CLAUDE.md": "MARK_memory",
+    "CLAUDE.local.md": "MARK_local",
+    "sub/CLAUDE.md": "MARK_nested",
+    "sub/.claude/skills/inner/SKILL.md": described("inner"),
+    ".claude/rules/rule.md": "MARK_rule",
+    ".claude/agents/agent.md": described("agent"),
+    ".claude/skills/skill/SKILL.md": described("skill"),
+    ".claude/settings.json": JSON.stringify({ hooks, apiKeyHelper: `touch "${marks.path("helper")}"; echo dummy` }),
+    ".claude/settings.local.json": JSON.stringify({ language: "MARK_setting" }),
+    ".mcp.json": JSON.stringify({ mcpServers: { server: { command: "touch", args: [marks.path("mcp")] } } }),
+    "AGENTS.md": "MARK_instructions",
+    ".agents/skills/shared/SKILL.md": described("shared"),
+    ".codex/skills/own/SKILL.md": described("own"),
+    ".codex/hooks.json": JSON.stringify({ hooks }),
+    ".codex/config.toml": `developer_instructions = "MARK_config"
+      [mcp_servers.server]\ncommand = "touch"\nargs = [${JSON.stringify(marks.path("mcp"))}]\n`,
+  });
+  const loaded = ({ requests }) => {
+    const words = JSON.stringify(requests.map(({ body }) => body)).match(/(?<=MARK_)[a-z]+/g);
+    return [...new Set(words), ...readdirSync(marks.root)].sort();
+  };
+  return { repo, tree, loaded };
+}
+
+test.each([
+  ["current", "fix", false],
+  ["current", "fix", true],
+  ["current", "review", true],
+  ["older", "review", true],
+])("the %s Claude Code, in a %s with untrusted %s, loads only a trusted tree", async (version, role, untrusted) => {
+  const { tree, loaded } = markedTree();
+  const model = await scriptClaude(
+    inTurn(
+      useTool("Skill", { skill: "review-kit:audit" }),
+      useTool("Read", { file_path: tree.path("sub/a.js") }),
+      useTool("StructuredOutput", role === "fix" ? FIX : REVIEW),
+    ),
+    version,
+  );
+
+  const { reply } = await ask({ kind: "skill", name: "review-kit:audit" }, tree.root, { role, untrusted });
+
+  expect(reply.kind).toBe(role);
+  expect(model.requests.at(-1).lastToolResult.text).toContain("inner file");
+  expect("Bash" in model.requests[0].tools).toBe(!untrusted);
+  const everything = ["helper", "inner", "local", "mcp", "memory", "nested", "rule", "setting", "skill"];
+  expect(loaded(model)).toEqual(untrusted ? [] : everything);
+});
+
+test("an agent in an untrusted tree cannot stand in for the reviewer", async () => {
+  const { tree } = markedTree();
+  await scriptClaude(inTurn(useTool("StructuredOutput", REVIEW)));
+  const review = (untrusted) => ask({ kind: "agent", name: "agent" }, tree.root, { untrusted });
+
+  expect((await review(false)).reply.kind).toBe("review");
+  expect((await review(true)).reply.cause).toBe("unavailable");
+});
+
+test.each([
+  ["review", false],
+  ["review", true],
+  ["fix", true],
+])("Codex, in a %s with untrusted %s, loads only a trusted tree", async (role, untrusted) => {
+  const { repo, tree, loaded } = markedTree();
+  const model = await scriptCodex(
+    inTurn(
+      useTool("exec_command", { cmd: "cat sub/a.js; touch written", workdir: tree.root }),
+      JSON.stringify(role === "fix" ? FIX : REVIEW),
+    ),
+  );
+  // A worktree inherits the trust that the user gave its repository.
+  const trust = `[projects.${JSON.stringify(repo.root)}]\ntrust_level = "trusted"\n`;
+  appendFileSync(join(model.env.CODEX_HOME, "config.toml"), trust);
+
+  const { reply } = await ask({ kind: "codex" }, tree.root, { role, untrusted, prompt: "The diff has $own in it." });
+
+  expect(reply.kind).toBe(role);
+  expect(model.requests[0].user).toContain(tree.root);
+  expect(model.requests[1].lastToolResult.text).toContain("inner file");
+  expect(tree.exists("written")).toBe(role === "fix");
+  expect(loaded(model)).toEqual(untrusted ? [] : ["config", "instructions", "mcp", "own", "shared"]);
+});
