@@ -87,7 +87,7 @@ test.each([
   const trust = `[projects.${JSON.stringify(repo.root)}]\ntrust_level = "trusted"\n`;
   appendFileSync(join(model.env.CODEX_HOME, "config.toml"), trust);
 
-  const { reply } = await ask({ kind: "codex" }, tree.root, { role, untrusted, prompt: "The diff has $own in it." });
+  const { reply } = await ask({ kind: "codex" }, tree.root, { role, untrusted, prompt: "See $own and $shared." });
 
   expect(reply.kind).toBe(role);
   expect(model.requests[0].user).toContain(tree.root);
