@@ -9,6 +9,15 @@ export interface Repository {
   commonDir: string;
 }
 
+export interface TreeOptions {
+  /** The folder of the private repository. Several trees and processes may share one. */
+  store: string;
+  /** Globs that are protected besides the default ones. */
+  protect: readonly string[];
+  /** Folders, relative to the root, that are never looked at. */
+  exclude: readonly string[];
+}
+
 export interface TakenSnapshot {
   snapshot: Snapshot;
   /** What was not stored, and why. */

@@ -1,0 +1,142 @@
+import { copyFileSync, linkSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import type { Snapshot } from "../engine/tree-facts.ts";
+import { InputError } from "../errors.ts";
+import { stampOf, statOf } from "./disk.ts";
+import { currentState } from "./git-state.ts";
+import { frozenGuide, liveGuide } from "./guides.ts";
+import { childOf, joinNul, onDisk, parentOf, splitNul } from "./names.ts";
+import * as records from "./records.ts";
+import { withScratch } from "./scratch.ts";
+import { createStore, linkObjects, storeGit } from "./store.ts";
+import { notesOn, surveyFiles, surveyIgnored } from "./survey.ts";
+import type { Repository, TakenSnapshot, TreeOptions } from "./types.ts";
+import { namesOf, type Walk, walkTree } from "./walk.ts";
+
+interface Work {
+  root: string;
+  /** A git index of this snapshot's own, so that no lock is ever shared or left behind. */
+  index: string;
+}
+
+export async function takeSnapshot(repository: Repository, options: TreeOptions, baseline?: Snapshot) {
+  const { root } = repository;
+  if (!statOf(root)) throw new InputError(`The working tree ${root} is gone.`, "Put it back, or start a new run.");
+  createStore(options.store);
+  return withScratch(options.store, "snapshot", (scratch) => {
+    const work = { root, index: join(scratch, "index") };
+    if (!baseline) return firstSnapshot(repository, options, work);
+    return laterSnapshot(repository, options, work, records.loadRecord(options.store, baseline.id).baseline);
+  });
+}
+
+async function firstSnapshot(repository: Repository, options: TreeOptions, work: Work): Promise<TakenSnapshot> {
+  const { store } = options;
+  const checkouts = new Map<string, records.Checkout>();
+  const walk = await walkTree(work.root, liveGuide(repository, options, checkouts));
+  for (const { commonDir } of checkouts.values()) linkObjects(store, commonDir);
+  const umask = process.umask();
+  const files = [...walk.listings].flatMap(([folder, { files }]) =>
+    namesOf(files).map((name) => childOf(folder, name)),
+  );
+  const survey = surveyFiles(work.root, files.sort(), umask);
+  const stored = await writeTree(store, work, [], survey.storable);
+  const shared = { stored, protect: [...options.protect], umask, modes: survey.modes };
+  const baseline: records.Baseline = {
+    ...shared,
+    exclude: [...options.exclude],
+    unsure: [...survey.recent, ...survey.dropped.map((path): [string, string] => [path, ""])],
+    listings: [...walk.listings],
+    checkouts: [...checkouts],
+  };
+  const snapshot = records.saveRecord(store, {
+    baseline: records.saveBaseline(store, baseline, work.index),
+    ...shared,
+    watched: survey.watched,
+    ignored: surveyIgnored(work.root, walk),
+    git: [...checkouts].map(([folder, { state }]) => [folder, state]),
+  });
+  return { snapshot, notes: notesOn(survey, walk) };
+}
+
+/** Starts from the baseline's index, and looks only at the files that may differ from it. */
+async function laterSnapshot(repository: Repository, options: TreeOptions, work: Work, key: string) {
+  const { store } = options;
+  borrowIndex(records.baselineIndex(store, key), work.index);
+  const [touched, { baseline, walk, doubtful, git }] = await Promise.all([
+    storeGit(store, ["diff-files", "-z", "--name-only"], { work }).then(splitNul),
+    lookAround(repository, options, key),
+  ]);
+  const { umask, protect } = baseline;
+  const { added, removed } = namesChanged(baseline, walk);
+  const suspects = new Set([...touched, ...doubtful, ...added, ...removed]);
+  // Looking up a path that the walk did not find could lead through a symbolic link, or to another letter case.
+  const isListed = (path: string) => walk.listings.has(parentOf(path)) && !removed.has(path);
+  const survey = surveyFiles(work.root, [...suspects].filter(isListed).sort(), umask);
+  const seenByGit = new Set(touched);
+  const unseen = doubtful.filter((path) => !seenByGit.has(path));
+  const forgotten = [...[...suspects].filter((path) => !isListed(path)), ...survey.dropped, ...unseen];
+  const snapshot = records.saveRecord(store, {
+    baseline: key,
+    stored: suspects.size === 0 ? baseline.stored : await writeTree(store, work, forgotten, survey.storable),
+    protect,
+    umask,
+    modes: [...baseline.modes.filter(([path]) => !suspects.has(path)), ...survey.modes].sort(byPath),
+    watched: survey.watched,
+    ignored: surveyIgnored(work.root, walk),
+    git,
+  });
+  return { snapshot, notes: notesOn(survey, walk) };
+}
+
+async function lookAround(repository: Repository, options: TreeOptions, key: string) {
+  const { root } = repository;
+  const baseline = records.loadBaseline(options.store, key);
+  const walk = await walkTree(root, frozenGuide(repository, options, baseline));
+  const doubtful = baseline.unsure.filter(([path, stamp]) => stamp !== stampOf(statOf(onDisk(root, path))));
+  const git: records.SnapshotRecord["git"] = [];
+  for (const [folder, checkout] of baseline.checkouts) {
+    const isThere = folder === "" || (walk.listings.has(folder) && statOf(join(root, folder, ".git")));
+    if (isThere) git.push([folder, await currentState(join(root, folder), checkout)]);
+  }
+  return { baseline, walk, doubtful: doubtful.map(([path]) => path), git };
+}
+
+function namesChanged(baseline: records.Baseline, { listings }: Walk) {
+  const known = new Map(baseline.listings);
+  return { added: filesOnlyIn(listings, known), removed: filesOnlyIn(known, listings) };
+}
+
+function filesOnlyIn(these: Walk["listings"], those: Walk["listings"]): Set<string> {
+  const paths = new Set<string>();
+  for (const [folder, { files }] of these) {
+    const otherFiles = those.get(folder)?.files;
+    if (files === otherFiles) continue;
+    const others = new Set(namesOf(otherFiles));
+    for (const name of namesOf(files)) if (!others.has(name)) paths.add(childOf(folder, name));
+  }
+  return paths;
+}
+
+/** Git replaces an index and never edits it, so a link is as good as a copy. It judges entries by the index's time. */
+function borrowIndex(source: string, index: string): void {
+  try {
+    linkSync(source, index);
+  } catch {
+    copyFileSync(source, index);
+    const { atime, mtime } = statSync(source);
+    utimesSync(index, atime, mtime);
+  }
+}
+
+async function writeTree(store: string, work: Work, forget: string[], add: string[]): Promise<string> {
+  const update = (flags: string[], paths: string[]) =>
+    paths.length > 0 && storeGit(store, ["update-index", ...flags, "-z", "--stdin"], { work, input: joinNul(paths) });
+  await update(["--force-remove"], forget);
+  await update(["--add", "--remove", "--replace"], add);
+  return (await storeGit(store, ["write-tree", "--missing-ok"], { work })).toString().trim();
+}
+
+function byPath([left]: [string, unknown], [right]: [string, unknown]): number {
+  return left < right ? -1 : 1;
+}
