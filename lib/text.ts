@@ -25,3 +25,31 @@ export function cleanText(text: string): string {
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** Shows control characters and direction overrides instead of letting a terminal obey them. Line breaks and tabs stay. */
+export function printable(text: string): string {
+  return text
+    .replaceAll("\r\n", "\n")
+    .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** A Markdown fence that the text cannot close. */
+export function fenced(text: string, label = ""): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${label}\n${text.replace(/\n$/, "")}\n${fence}`;
+}
+
+/** `42s`, `3m 05s`, `1h 02m`. */
+export function duration(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000));
+  const padded = (count: number) => String(count % 60).padStart(2, "0");
+  if (seconds < 60) return `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${padded(seconds)}s` : `${Math.floor(minutes / 60)}h ${padded(minutes)}m`;
+}
+
+/** Joins what is there with blank lines. */
+export function paragraphs(parts: readonly (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}

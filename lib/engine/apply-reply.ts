@@ -1,0 +1,59 @@
+import { applyAudit, applyChecks, applyProofs } from "./checks.ts";
+import { handleFailure } from "./failures.ts";
+import { applyVerdicts, declareFiles, forgetFixRound } from "./fix-round.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Observation } from "./observation.ts";
+import { note } from "./record.ts";
+import { hear } from "./review-round.ts";
+import { brief, delegate } from "./specialists.ts";
+import type { Reply, Task, Work } from "./task.ts";
+import { issue } from "./tickets.ts";
+
+/** Enters a reply that `vet` has found to answer its task. */
+export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Observation): void {
+  const { work } = task;
+  switch (reply.kind) {
+    case "failure":
+      if (work.kind === "publish") ledger.run.done.push("publish");
+      handleFailure(ledger, task, reply);
+      break;
+    case "review":
+      if (work.kind !== "review") break;
+      if (reply.specialists.length > 0) issue(ledger, delegate(ledger, work, reply));
+      else hear(ledger, work, reply);
+      break;
+    case "specialist":
+      if (work.kind === "specialist") issue(ledger, brief(ledger, work, reply.report));
+      break;
+    case "fix":
+      declareFiles(ledger, reply, seen);
+      if (work.kind === "fix") applyVerdicts(ledger, work, reply);
+      else markDone(ledger, work);
+      break;
+    case "check":
+      applyChecks(ledger, reply.results);
+      break;
+    case "pins":
+      applyProofs(ledger, reply.proofs);
+      break;
+    case "audit":
+      note(ledger, ...reply.notes);
+      applyAudit(ledger, reply.cheats);
+      break;
+    case "done":
+      note(ledger, ...reply.notes);
+      if (reply.branch) ledger.series.branch = reply.branch;
+      markDone(ledger, work);
+      break;
+  }
+}
+
+function markDone(ledger: Ledger, { kind }: Work): void {
+  const { run } = ledger;
+  if (kind === "commit") run.committed_tree = run.current.tree;
+  if (kind === "rollback") forgetFixRound(ledger);
+  // The version step is the one change that needs no review.
+  if (kind === "version") run.reviewed = run.current;
+  if (kind === "setup" || kind === "draft" || kind === "finalize" || kind === "version" || kind === "publish")
+    run.done.push(kind);
+}

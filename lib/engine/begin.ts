@@ -1,0 +1,136 @@
+import { listSome } from "../text.ts";
+import { advance } from "./advance.ts";
+import { addDecision } from "./decisions.ts";
+import { isParkedForScope } from "./escalation.ts";
+import { freshCounters, isUnsettled } from "./finding.ts";
+import { haltOnViolations } from "./guard.ts";
+import { isWhole, LEDGER_VERSION, type Ledger, type Memory } from "./ledger.ts";
+import type { Observation } from "./observation.ts";
+import { findingsOf, unsettledBlockers } from "./queries.ts";
+import { LOOP, note, remember, unpark } from "./record.ts";
+import { newRun, type RunStart } from "./run.ts";
+import { matcherFor } from "./scope.ts";
+import { type Branch, newSeries } from "./series.ts";
+import type { Settings } from "./settings.ts";
+import { takeInTree } from "./transition.ts";
+
+export const SERIES_KEPT = 3;
+
+export interface Beginning {
+  start: RunStart;
+  now: string;
+  /** The tree now, against the one that the last run left. */
+  seen: Observation;
+  decision: string | null;
+  fresh: boolean;
+  branch: Branch | null;
+  /** Of the series' violations, those whose file is back as it was; of its undeclared files, those git now tracks. */
+  undone: readonly string[];
+  tracked: readonly string[];
+  notes: readonly string[];
+}
+
+export function continuesSeries(previous: Ledger | Memory | null, fresh: boolean): previous is Ledger {
+  return isWhole(previous) && !previous.series.ended && !fresh;
+}
+
+/** A new run on what the last one left, with its first tasks or, if it cannot go on, its result. */
+export function beginRun(previous: Ledger | Memory | null, beginning: Beginning): Ledger {
+  const { seen, decision, fresh } = beginning;
+  const ledger = inherit(structuredClone(previous), beginning);
+  const continued = continuesSeries(previous, fresh) ? previous : null;
+  note(ledger, ...beginning.notes, ...seen.notes);
+
+  if (continued) ledger.run.current = continued.run.current;
+  takeInTree(ledger, continued?.run.unjudged, seen);
+  restartFindings(ledger, fresh);
+  if (decision !== null) {
+    addDecision(ledger, { kind: "decision", about: null, text: decision }, beginning.now);
+    for (const finding of findingsOf(ledger)) if (finding.status === "parked") unpark(finding);
+  }
+  liftViolations(ledger, beginning);
+  if (ledger.series.violations.length > 0) haltOnViolations(ledger, "earlier in this series");
+  else if (continued && decision === null) repeatEscalation(ledger, continued);
+  advance(ledger, seen);
+  return ledger;
+}
+
+function inherit(previous: Ledger | Memory | null, { start, now, seen, fresh, branch }: Beginning): Ledger {
+  const run = newRun(start, seen.snapshot, now);
+  if (continuesSeries(previous, fresh)) {
+    return { ...previous, run, result: null, series: { ...previous.series, branch: branch ?? previous.series.branch } };
+  }
+  const whole = isWhole(previous) ? previous : null;
+  const earlier = whole ? [...whole.earlier_series, whole.series] : [];
+  return {
+    version: LEDGER_VERSION,
+    revision: whole?.revision ?? 0,
+    result: null,
+    decisions: previous?.decisions ?? [],
+    findings: previous?.findings ?? {},
+    rounds: whole?.rounds ?? [],
+    run,
+    series: newSeries(start.id, seen.snapshot, branch),
+    earlier_series: earlier.filter(({ edits }) => edits.length > 0).slice(-SERIES_KEPT),
+    undos: whole?.undos ?? [],
+    imported: previous?.imported,
+  };
+}
+
+function restartFindings(ledger: Ledger, fresh: boolean): void {
+  const { scope, checks } = ledger.run.settings;
+  const inScope = matcherFor(scope);
+  for (const finding of findingsOf(ledger)) {
+    finding.counters = freshCounters();
+    if (fresh) finding.trace = null;
+    if (!isUnsettled(finding)) continue;
+    finding.series = ledger.series.id;
+    if (finding.standing === "waived") finding.standing = null;
+    // The dispute starts again, but the fixer's rejection is still there to be agreed with.
+    if (finding.verdict?.verdict !== "rejected") finding.verdict = null;
+    if (
+      finding.parked &&
+      (finding.parked.type !== "structural-rejection" || (isParkedForScope(finding) && inScope(finding.file)))
+    ) {
+      unpark(finding);
+    }
+
+    const isRetiredCheck = finding.origin === "check" && !checks.commands.includes(finding.subject ?? "");
+    if (isRetiredCheck) note(ledger, `No longer a check, and last seen failing: \`${finding.subject}\`.`);
+    if (isRetiredCheck || (fresh && finding.standing !== "demanded")) {
+      finding.status = "dropped";
+      finding.parked = finding.verdict = null;
+      finding.needs_pin = false;
+      remember(ledger, finding, "decided", LOOP, fresh ? "Dropped by a fresh start." : "Its check was replaced.");
+    }
+  }
+}
+
+function liftViolations(ledger: Ledger, { undone, tracked }: Beginning): void {
+  const { series, run } = ledger;
+  const inScope = matcherFor(run.settings.scope);
+  const widened = series.violations
+    .filter(({ path, why }) => why === "out-of-scope" && inScope(path))
+    .map(({ path }) => path);
+  if (widened.length > 0) note(ledger, `The scope now covers these earlier violations: ${listSome(widened)}.`);
+  const lifted = new Set([...undone, ...widened]);
+  series.violations = series.violations.filter(({ path }) => !lifted.has(path));
+  const isTracked = new Set(tracked);
+  series.undeclared = series.undeclared.filter((path) => !isTracked.has(path));
+}
+
+/** The same question on the same code has the same answer, so nobody is paid to ask it again. */
+function repeatEscalation(ledger: Ledger, { run: last }: Ledger): void {
+  const { run } = ledger;
+  const terms = ({ reviewers, fixer, scope, block_at, late_block_at, checks }: Settings) =>
+    JSON.stringify([reviewers, fixer, scope, block_at, late_block_at, checks]);
+  if (last.ending?.outcome !== "escalation" || last.escalation_answered || run.ending) return;
+  if (last.current.tree !== run.current.tree || terms(last.settings) !== terms(run.settings)) return;
+  // A check can turn green with no change to the code.
+  if (unsettledBlockers(ledger).some(({ origin }) => origin === "check")) return;
+  run.ending = last.ending;
+  note(
+    ledger,
+    "Nothing has changed since the last escalation and no decision was given, so it stands. No review was paid for.",
+  );
+}

@@ -1,0 +1,153 @@
+import { listSome, oneLine, plural } from "../text.ts";
+import type { Cheat, CheckResult, Proof } from "./check-facts.ts";
+import { type Finding, isUnsettled } from "./finding.ts";
+import type { Ledger } from "./ledger.ts";
+import { findingsByIds, findingsOf, latestRound } from "./queries.ts";
+import { addFinding, close, LOOP, note, remember, reopen, type Sighting } from "./record.ts";
+
+const AUDIT = "the audit";
+
+/** A failing check is a finding that only its passing closes. */
+export function applyChecks(ledger: Ledger, results: readonly CheckResult[]): void {
+  const { run } = ledger;
+  const broken = results.filter(({ command, passed }) => !passed && run.passing.includes(command));
+  const isFirst = run.checked_tree === null;
+  run.checked_tree = run.current.tree;
+  if (run.settings.branch && broken.length > 0 && !run.finalizing && latestRound(ledger)?.fix) {
+    run.setback = broken
+      .map(
+        ({ command, output }) => `The change was rolled back because it broke \`${command}\`:\n${output.slice(-1500)}`,
+      )
+      .join("\n");
+    note(
+      ledger,
+      `Fix round ${run.fix_rounds} broke ${listSome(broken.map(({ command }) => `\`${command}\``))} and was rolled back.`,
+    );
+    return;
+  }
+
+  run.passing = results.filter(({ passed }) => passed).map(({ command }) => command);
+  for (const result of results) {
+    trackCheck(ledger, result);
+    if (result.flaky) note(ledger, `\`${result.command}\` is flaky: it failed and then passed on the same code.`);
+    if (!result.passed && isFirst)
+      note(ledger, `\`${result.command}\` was failing before this run changed anything (${result.ending}).`);
+    if (result.passed) closeCheck(ledger, result.command);
+    else sight(ledger, failingCheck(result), result.command);
+  }
+}
+
+function trackCheck(ledger: Ledger, { command, passed, failing }: CheckResult): void {
+  const { series, run } = ledger;
+  let record = series.checks.find((check) => check.command === command);
+  if (!record) {
+    record = { command, once_red: false, known_failures: null };
+    series.checks.push(record);
+  }
+  record.once_red ||= !passed;
+  if (record.known_failures === null && mayLearnFailures(ledger)) {
+    record.known_failures = passed ? (failing ?? []) : [];
+    if (!passed)
+      note(
+        ledger,
+        `No failures of \`${command}\` could be set aside: its output is not JUnit or TAP that names them all.`,
+      );
+  }
+  const known = run.settings.checks.known_failures ? (record.known_failures ?? []) : [];
+  if (known.length > 0)
+    note(
+      ledger,
+      `Set aside ${plural(known.length, "test")} of \`${command}\` that failed from the start: ${listSome(known)}.`,
+    );
+}
+
+/** Failures are known only from before the series changed anything; otherwise a restart would launder a broken test. */
+export function mayLearnFailures({ run, series }: Ledger): boolean {
+  return run.settings.checks.known_failures && series.changed.length === 0 && run.round === 0;
+}
+
+function failingCheck({ command, ending, output }: CheckResult): Sighting {
+  return {
+    origin: "check",
+    file: "",
+    line: 0,
+    class: "failing-check",
+    severity: "critical",
+    title: `\`${oneLine(command)}\` fails (${ending})`,
+    evidence: output,
+    subject: command,
+  };
+}
+
+function closeCheck(ledger: Ledger, command: string): void {
+  const finding = findBySubject(ledger, "check", command);
+  if (!finding || !isUnsettled(finding)) return;
+  remember(ledger, finding, "resolved", command, "The check passes.");
+  close(ledger, finding, "resolved");
+}
+
+/** The audit lists every cheat that stands, so one that it omits has been taken back. */
+export function applyAudit(ledger: Ledger, cheats: readonly Cheat[]): void {
+  const { run } = ledger;
+  run.audited_tree = run.current.tree;
+  const standing = new Set(
+    cheats.map(({ fingerprint, ...cheat }) =>
+      sight(ledger, { ...cheat, origin: "audit", severity: "critical", subject: fingerprint }, AUDIT),
+    ),
+  );
+  const canJudgeTests = run.passing.length === run.settings.checks.commands.length;
+  for (const finding of findingsOf(ledger)) {
+    if (finding.origin !== "audit" || !isUnsettled(finding) || standing.has(finding)) continue;
+    // While a check is red nothing is green by cheating, but the edit may well be there still.
+    if (!canJudgeTests && finding.class.startsWith("weakened") && isStillChanged(ledger, finding.file)) continue;
+    remember(ledger, finding, "resolved", AUDIT, "It no longer stands.");
+    close(ledger, finding, "resolved");
+  }
+}
+
+function isStillChanged({ series }: Ledger, file: string): boolean {
+  return series.changed.some(({ path }) => path === file);
+}
+
+function sight(ledger: Ledger, sighting: Sighting, by: string): Finding {
+  const known =
+    findBySubject(ledger, sighting.origin, sighting.subject) ??
+    // Another go at the same cheat is the same finding, or it could never recur.
+    findingsOf(ledger).find(
+      (finding) =>
+        finding.origin === "audit" &&
+        isUnsettled(finding) &&
+        finding.open_on !== ledger.run.current.tree &&
+        finding.file === sighting.file &&
+        finding.class === sighting.class,
+    );
+  if (!known) return addFinding(ledger, sighting, by);
+  if (known.status === "wont-fix") {
+    note(ledger, `Accepted by you, and still so: ${sighting.title}.`);
+    return known;
+  }
+  Object.assign(known, sighting, { end_line: sighting.line, open_on: ledger.run.current.tree });
+  if (isUnsettled(known)) remember(ledger, known, "still-open", by, sighting.title);
+  else reopen(ledger, known, by, sighting.title);
+  return known;
+}
+
+function findBySubject(ledger: Ledger, origin: Finding["origin"], subject: Sighting["subject"]): Finding | undefined {
+  return findingsOf(ledger).find((finding) => finding.origin === origin && finding.subject === subject);
+}
+
+export function applyProofs(ledger: Ledger, proofs: ReadonlyMap<string, Proof>): void {
+  for (const finding of findingsByIds(ledger, ledger.run.awaiting_proof)) {
+    const proof = proofs.get(finding.id);
+    if (!proof) continue;
+    finding.proof = proof;
+    remember(ledger, finding, "proof", LOOP, `${proof.result}: ${proof.why}`);
+    if (proof.result === "inconclusive") note(ledger, `A pin was inconclusive: ${proof.why}`);
+    else finding.needs_pin = proof.result === "does-not-bite";
+    if (finding.origin === "check" && ledger.run.passing.includes(finding.subject ?? "")) {
+      finding.status = "open";
+      close(ledger, finding, "resolved");
+    }
+  }
+  ledger.run.awaiting_proof = [];
+}

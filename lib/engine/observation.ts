@@ -1,0 +1,31 @@
+import type { FileChange, HunksByFile, Snapshot, TreeChange } from "./tree-facts.ts";
+
+/** What the rules need to know of the working tree at one step. */
+export interface Observation {
+  snapshot: Snapshot;
+  /** Since the tree was last seen. */
+  change: TreeChange;
+  hunks: HunksByFile;
+  /** Null when no file has changed since the tree was last seen. */
+  sinceBaseline: FileChange[] | null;
+  /** The lines of the files that changed or that a review speaks of. */
+  sources: ReadonlyMap<string, readonly string[]>;
+  /** For a review: what the last fix wrote, and what the whole series wrote. */
+  lastFix: HunksByFile;
+  seriesHunks: HunksByFile;
+  notes: string[];
+}
+
+/** The observation of a tree that has not moved. */
+export function stillTree(snapshot: Snapshot): Observation {
+  return {
+    snapshot,
+    change: { files: [], git: [], ignored: [] },
+    hunks: new Map(),
+    sinceBaseline: null,
+    sources: new Map(),
+    lastFix: new Map(),
+    seriesHunks: new Map(),
+    notes: [],
+  };
+}

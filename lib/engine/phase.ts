@@ -1,0 +1,51 @@
+import type { Ledger } from "./ledger.ts";
+import type { Work } from "./task.ts";
+
+export type Phase =
+  | "setup"
+  | "drafting"
+  | "checking"
+  | "reviewing"
+  | "fixing"
+  | "finalizing"
+  | "summarizing"
+  | "done"
+  | "capped"
+  | "escalated"
+  | "cancelled"
+  | "abandoned"
+  | "halted";
+
+const PHASE_OF_WORK: Record<Work["kind"], Phase> = {
+  setup: "setup",
+  draft: "drafting",
+  check: "checking",
+  pins: "checking",
+  audit: "checking",
+  review: "reviewing",
+  specialist: "reviewing",
+  fix: "fixing",
+  commit: "fixing",
+  rollback: "fixing",
+  finalize: "finalizing",
+  version: "finalizing",
+  publish: "finalizing",
+};
+
+export function phaseOf({ run, result }: Ledger): Phase {
+  if (!result) {
+    const phase = PHASE_OF_WORK[run.pending[0]?.work.kind ?? "setup"];
+    if (run.finalizing) return "finalizing";
+    return run.settings.mode === "plan" && phase === "fixing" ? "reviewing" : phase;
+  }
+  if (run.awaiting_summary) return "summarizing";
+  if (result.halted === "cancelled" || result.halted === "abandoned") return result.halted;
+  if (result.converged || result.halted === "force-done" || (result.capped && run.settings.mode === "review"))
+    return "done";
+  return result.capped ? "capped" : result.escalation ? "escalated" : "halted";
+}
+
+/** The round that the run is in: a review under way counts. */
+export function currentRound({ run }: Ledger): number {
+  return run.round + Number(run.reviewing !== null && run.reviewing.purpose !== "finalize");
+}

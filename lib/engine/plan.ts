@@ -1,0 +1,50 @@
+import { plural } from "../text.ts";
+import { escalate } from "./escalation.ts";
+import { openFixRound } from "./fix-round.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Next } from "./next.ts";
+import { isReviewed, latestRound, pendingBlockers } from "./queries.ts";
+import { note } from "./record.ts";
+import { openReview } from "./review-round.ts";
+import type { Persona } from "./task.ts";
+
+const PANEL: readonly Persona[] = ["engineer", "integrity", "operations"];
+const PERSONAS: readonly Persona[] = [...PANEL, "deep-operations"];
+
+/**
+ * Plan mode: draft, then a persona a round with a revision after each. A count of blockers that does not fall is no
+ * escalation here, because each persona is meant to find new things.
+ */
+export function nextInPlan(ledger: Ledger): Next {
+  const { run } = ledger;
+  const { plan, fixer, max_rounds: rounds } = run.settings;
+  if (!plan?.from_draft && !run.done.includes("draft")) return [{ kind: "draft", agent: fixer }];
+  if (run.relocated.length > 0) return escalate(ledger, "relocation");
+
+  const last = latestRound(ledger);
+  const blockers = pendingBlockers(ledger);
+  if (last?.purpose === "round" && !last.fix && blockers.length > 0) return openFixRound(ledger);
+
+  const unheard = PERSONAS.slice(0, rounds).filter((persona) => !run.personas_heard.includes(persona));
+  if (run.round < rounds && (unheard.length > 0 || !isReviewed(run))) {
+    const personas = personasFor(unheard, run.round, plan?.panel ?? false);
+    run.personas_heard.push(...personas);
+    return openReview(
+      ledger,
+      "round",
+      personas.map((persona) => ({ persona, part: null })),
+    );
+  }
+  if (!isReviewed(run)) return openReview(ledger, "closing");
+
+  const escalation = escalate(ledger, null);
+  if (escalation) return escalation;
+  if (blockers.length === 0) return { outcome: "converged" };
+  note(ledger, `NOT converged: ${plural(blockers.length, "blocker")} left on the plan after the closing review.`);
+  return { outcome: "capped" };
+}
+
+function personasFor(unheard: readonly Persona[], round: number, panel: boolean): readonly Persona[] {
+  if (panel && (round === 0 || unheard.length === 0)) return PANEL;
+  return [unheard[0] ?? "deep-operations"];
+}

@@ -1,0 +1,72 @@
+import * as z from "zod";
+import { escalationTypeSchema } from "./finding.ts";
+import { severitySchema } from "./severity.ts";
+
+export const haltReasonSchema = z.enum([
+  "reviewer-unavailable",
+  "reviewer-failed",
+  "fixer-failed",
+  "scope-violation",
+  "git-state-changed",
+  "ledger-tampered",
+  "scope-check-failed",
+  "untracked-files-in-scope",
+  "finalize-regression",
+  "finalize-check-failed",
+  "hooks-unavailable",
+  "rate-limited",
+  "budget",
+  "busy",
+  "cancelled",
+  "force-done",
+  "bad-input",
+  "abandoned",
+  "task-failed",
+]);
+export type HaltReason = z.infer<typeof haltReasonSchema>;
+
+export const escalationSchema = z.object({
+  type: escalationTypeSchema,
+  round: z.number(),
+  finding_ids: z.array(z.string()),
+  message: z.string(),
+});
+export type Escalation = z.infer<typeof escalationSchema>;
+
+export const endingSchema = z.discriminatedUnion("outcome", [
+  z.object({ outcome: z.enum(["converged", "capped"]) }),
+  z.object({ outcome: z.literal("escalation"), escalation: escalationSchema }),
+  z.object({ outcome: z.literal("halted"), reason: haltReasonSchema }),
+]);
+export type Ending = z.infer<typeof endingSchema>;
+
+export const regressionSchema = z.object({ file: z.string(), line: z.number(), why: z.string() });
+
+export const resultSchema = z.object({
+  outcome: z.enum(["converged", "capped", "escalation", "halted"]),
+  converged: z.boolean(),
+  capped: z.boolean(),
+  halted: z.union([z.literal(""), haltReasonSchema]),
+  escalation: escalationSchema.nullable(),
+  violations: z.array(z.string()),
+  new_untracked_files: z.array(z.string()),
+  finalize_regressions: z.array(regressionSchema),
+  rounds_run: z.number(),
+  fix_rounds: z.number(),
+  fixer_failed_rounds: z.number(),
+  open_blocking: z.array(z.object({ id: z.string(), severity: severitySchema, title: z.string() })),
+  open_minor_count: z.number(),
+  /** Of the findings fixed in this series: those a test proves, and those only a reviewer vouches for. */
+  fixes_proven: z.number(),
+  fixes_reviewed: z.number(),
+  changed_files: z.array(z.string()),
+  branch: z.string().nullable(),
+  pull_request: z.string().nullable(),
+  run_id: z.string(),
+  ledger_path: z.string(),
+  out_dir: z.string(),
+  metrics: z.string(),
+  notes: z.array(z.string()),
+});
+export type Result = z.infer<typeof resultSchema>;
+export type Outcome = Result["outcome"];

@@ -1,0 +1,93 @@
+import { type Finding, isFromReview, isUnsettled } from "./finding.ts";
+import type { Ledger } from "./ledger.ts";
+import { findingsOf, isBlocking } from "./queries.ts";
+import { close, LOOP, park, remember } from "./record.ts";
+import type { Ruling } from "./replies.ts";
+import type { Heard } from "./run.ts";
+
+/** Those who reported a finding rule on it, or everyone present if they are gone. */
+export function judgesOf(finding: Finding, present: readonly string[]): readonly string[] {
+  const reporters = present.filter((name) => finding.reporters.includes(name));
+  return reporters.length > 0 ? reporters : present;
+}
+
+interface Judge {
+  name: string;
+  asked: ReadonlySet<string>;
+  /** Null for a tool that lists all it sees. */
+  rulings: ReadonlyMap<string, Ruling> | null;
+}
+
+/** Closes what all its judges call resolved. Returns the findings closed. Silence closes nothing. */
+export function applyRulings(ledger: Ledger, panel: readonly Heard[], listed: ReadonlySet<Finding>): Finding[] {
+  const judges = panel.map(asJudge);
+  const present = judges.map(({ name }) => name);
+  const closed: Finding[] = [];
+  for (const finding of findingsOf(ledger)) {
+    if (!isFromReview(finding) || !isUnsettled(finding)) continue;
+    const names = judgesOf(finding, present);
+    const bench = judges.filter(({ name }) => names.includes(name));
+    const opinions = bench.flatMap((judge) => opinionOf(ledger, judge, finding, listed.has(finding)));
+    for (const { by, ruling, reason } of opinions) remember(ledger, finding, ruling, by, reason);
+
+    if (listed.has(finding) || opinions.some(({ ruling }) => ruling === "still-open")) {
+      finding.open_on = ledger.run.current.tree;
+    } else if (opinions.length > 0) {
+      settle(
+        ledger,
+        finding,
+        bench.some(({ rulings }) => rulings !== null),
+      );
+      if (!isUnsettled(finding)) closed.push(finding);
+    } else if (finding.status === "open" && isBlocking(ledger, finding) && bench.every(({ rulings }) => !rulings)) {
+      const why = `No reviewer in this run can rule on it. Run again with ${finding.reporters.join(" or ") || "a model"} as a reviewer, or decide it.`;
+      park(ledger, finding, "structural-rejection", why);
+    }
+  }
+  return closed;
+}
+
+function asJudge({ name, ids, rulings }: Heard): Judge {
+  // Where a reviewer contradicts itself, still-open comes last and stands.
+  const ordered = rulings?.toSorted(
+    (one, other) => Number(one.ruling === "still-open") - Number(other.ruling === "still-open"),
+  );
+  return { name, asked: new Set(ids), rulings: ordered ? new Map(ordered.map((ruling) => [ruling.id, ruling])) : null };
+}
+
+function opinionOf(ledger: Ledger, judge: Judge, finding: Finding, isListed: boolean): (Ruling & { by: string })[] {
+  const { id } = finding;
+  const by = judge.name;
+  if (judge.rulings) {
+    const ruling = judge.rulings.get(id);
+    if (!ruling || (isBlocking(ledger, finding) && !judge.asked.has(id))) return [];
+    if (isListed && ruling.ruling === "resolved")
+      return [{ id, by, ruling: "still-open", reason: "Ruled resolved, but reported again." }];
+    return [{ ...ruling, by }];
+  }
+  if (isListed) return judge.asked.has(id) ? [{ id, by, ruling: "still-open", reason: "Still listed." }] : [];
+  // A tool's silence speaks for what it listed itself, or for a tool that is gone once the line has been rewritten.
+  const speaksForIt = finding.reporters.includes(by) || (finding.origin === "tool" && finding.rewritten);
+  return speaksForIt ? [{ id, by, ruling: "resolved", reason: "No longer listed." }] : [];
+}
+
+function settle(ledger: Ledger, finding: Finding, byRuling: boolean): void {
+  const verdict = finding.verdict?.verdict;
+  if (
+    byRuling &&
+    verdict === "fixed" &&
+    finding.open_on === ledger.run.current.tree &&
+    !finding.needs_pin &&
+    !finding.proof
+  ) {
+    remember(
+      ledger,
+      finding,
+      "still-open",
+      LOOP,
+      "The fixer said it was fixed, but no file has changed since it was seen.",
+    );
+    return;
+  }
+  close(ledger, finding, byRuling && verdict === "rejected" ? "rejected" : "resolved");
+}

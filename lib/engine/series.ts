@@ -1,0 +1,73 @@
+import * as z from "zod";
+import { snapshotSchema } from "./tree-facts.ts";
+
+export const editSchema = z.object({
+  run: z.string(),
+  round: z.number(),
+  by: z.enum(["fix", "draft", "finalize", "version", "review"]),
+  before: snapshotSchema,
+  after: snapshotSchema,
+  paths: z.array(z.string()),
+});
+/** What one agent, or the version step, changed. Undo works from these. */
+export type Edit = z.infer<typeof editSchema>;
+
+export const violationSchema = z.object({
+  path: z.string(),
+  by: editSchema.shape.by,
+  why: z.enum(["out-of-scope", "protected", "read-only"]),
+  before: snapshotSchema,
+});
+export type Violation = z.infer<typeof violationSchema>;
+
+export const branchSchema = z.object({
+  /** From the repository's root. */
+  worktree: z.string(),
+  base_commit: z.string(),
+  /** The branch that the user was on, or null for a detached HEAD. */
+  base_branch: z.string().nullable(),
+  /** Oldest first; each is stacked on the one before. */
+  commits: z.array(z.object({ branch: z.string(), commit: z.string() })),
+  pull_request: z.string().nullable(),
+});
+export type Branch = z.infer<typeof branchSchema>;
+
+/** The runs up to a convergence. They share one baseline, so that stopping and starting launders nothing. */
+export const seriesSchema = z.object({
+  id: z.string(),
+  baseline: snapshotSchema,
+  ended: z.boolean(),
+  edits: z.array(editSchema),
+  /** Files that the loop has edited and that differ from the baseline now. */
+  changed: z.array(z.object({ path: z.string(), status: z.enum(["added", "modified", "deleted"]) })),
+  violations: z.array(violationSchema),
+  undeclared: z.array(z.string()),
+  written_by_checks: z.array(z.string()),
+  checks: z.array(
+    z.object({ command: z.string(), once_red: z.boolean(), known_failures: z.array(z.string()).nullable() }),
+  ),
+  branch: branchSchema.nullable(),
+});
+export type Series = z.infer<typeof seriesSchema>;
+
+export function newSeries(id: string, baseline: Series["baseline"], branch: Branch | null): Series {
+  return {
+    id,
+    baseline,
+    ended: false,
+    edits: [],
+    changed: [],
+    violations: [],
+    undeclared: [],
+    written_by_checks: [],
+    checks: [],
+    branch,
+  };
+}
+
+/** Each edited file with the tree from before its first edit. */
+export function originsOf(edits: readonly Edit[]): Map<string, Edit["before"]> {
+  const origins = new Map<string, Edit["before"]>();
+  for (const edit of edits) for (const path of edit.paths) if (!origins.has(path)) origins.set(path, edit.before);
+  return origins;
+}

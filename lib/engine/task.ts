@@ -1,0 +1,77 @@
+import * as z from "zod";
+import { type AgentSpec, agentSpecSchema, formatSpec } from "./agent-spec.ts";
+import type { Cheat, CheckResult, Proof } from "./check-facts.ts";
+import { type AgentReply, reportSchema } from "./replies.ts";
+import type { Branch } from "./series.ts";
+
+export const personaSchema = z.enum([
+  "engineer",
+  "integrity",
+  "operations",
+  "deep-operations",
+  "author",
+  "reviewer",
+  "security",
+]);
+export type Persona = z.infer<typeof personaSchema>;
+
+export const reviewWorkSchema = z.object({
+  kind: z.literal("review"),
+  agent: agentSpecSchema,
+  /** Unique within a round; findings remember their reporters by it. */
+  name: z.string(),
+  purpose: z.enum(["round", "finalize", "closing"]),
+  persona: personaSchema.nullable(),
+  /** Which of a large change's parts it reads. */
+  part: z.number().nullable(),
+  /** The findings that it must rule on. */
+  ids: z.array(z.string()),
+  /** How many waves of specialists it has had, what they said, and what it had found when it asked for them. */
+  waves: z.number(),
+  briefings: z.array(z.object({ agent: z.string(), report: z.string() })),
+  early_findings: z.array(reportSchema),
+});
+export type ReviewWork = z.infer<typeof reviewWorkSchema>;
+
+const workSchema = z.discriminatedUnion("kind", [
+  reviewWorkSchema,
+  z.object({ kind: z.literal("specialist"), agent: agentSpecSchema, for: z.string(), prompt: z.string() }),
+  z.object({ kind: z.literal("fix"), agent: agentSpecSchema, ids: z.array(z.string()) }),
+  z.object({ kind: z.enum(["draft", "finalize"]), agent: agentSpecSchema }),
+  z.object({ kind: z.enum(["check", "pins", "audit", "version", "setup", "commit", "rollback", "publish"]) }),
+]);
+/** What a task is to do. Work with an `agent` is judgement; the rest is done by code. */
+export type Work = z.infer<typeof workSchema>;
+export type AgentWork = Extract<Work, { agent: AgentSpec }>;
+export type CodeWork = Exclude<Work, AgentWork>;
+
+export const taskSchema = z.object({
+  ticket: z.string(),
+  work: workSchema,
+  issued_at: z.string(),
+  /** Earlier tickets for the same work that failed. */
+  failures: z.number(),
+  /** How long to wait before starting, after a rate limit. */
+  delay_ms: z.number(),
+  /** What was wrong with each reply that this ticket has had so far. */
+  problems: z.array(z.string()),
+});
+export type Task = z.infer<typeof taskSchema>;
+
+export type CodeReply =
+  | { kind: "check"; results: CheckResult[] }
+  | { kind: "pins"; proofs: ReadonlyMap<string, Proof> }
+  | { kind: "audit"; cheats: Cheat[]; notes: string[] }
+  | { kind: "done"; notes: string[]; branch?: Branch };
+
+export type Reply = AgentReply | CodeReply;
+
+export function isAgentWork(work: Work): work is AgentWork {
+  return "agent" in work;
+}
+
+/** Who does the work, for people. */
+export function workerOf(work: Work): string {
+  if (work.kind === "review") return work.name;
+  return isAgentWork(work) ? formatSpec(work.agent) : "code-improver";
+}

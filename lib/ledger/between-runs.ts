@@ -1,0 +1,50 @@
+import { existsSync, readdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { isWhole, type Ledger, type Memory } from "../engine/ledger.ts";
+import { readIfPresent, writeAtomic } from "../files.ts";
+import { parseLedger } from "./parse-ledger.ts";
+import { digest } from "./place.ts";
+import type { Stored } from "./read.ts";
+import { exportFile } from "./save.ts";
+
+export interface Inherited {
+  previous: Ledger | Memory | null;
+  notes: string[];
+}
+
+/** What the next writer starts from while no run is under way: an export that was changed is validated and taken in. */
+export function takeIn(stored: Stored | null, outDir: string): Inherited {
+  const path = exportFile(outDir);
+  const text = readIfPresent(path);
+  if (text === null) {
+    const notes = stored ? ["ledger.json was missing and was restored from the private store. To start over, use --fresh."] : [];
+    return { previous: stored?.ledger ?? null, notes };
+  }
+  if (stored?.exports.includes(digest(text))) return { previous: stored.ledger, notes: [] };
+
+  const given = parseLedger(text, path);
+  if (!isWhole(given)) {
+    const original = join(outDir, "ledger.v1.json");
+    const isTaken = (readIfPresent(original) ?? text) !== text;
+    const copy = isTaken ? join(outDir, `ledger.v1.${digest(text).slice(0, 8)}.json`) : original;
+    writeAtomic(copy, text, { durable: true });
+    return { previous: given, notes: [`Imported a version 1 ledger. The original is kept as ${copy}.`] };
+  }
+  // Where a ledger lives is for this machine to say, never for the file.
+  const home = stored?.ledger.run;
+  const run = { ...given.run, escalation_answered: given.run.escalation_answered || home?.id === given.run.id };
+  if (home) Object.assign(run, { repo_root: home.repo_root, work_root: home.work_root, out_dir: home.out_dir });
+  const series = { ...given.series, branch: stored?.ledger.series.branch ?? null };
+  return { previous: { ...given, run, series }, notes: ["ledger.json was changed between runs; it is valid and was taken in."] };
+}
+
+const RUN_FILE = /^(findings-.*\.md|fixes-.*\.diff|metrics\.json)$/;
+
+/** A new run counts its rounds from 1, so the last run's files move to a folder of their own. */
+export function shelveRunFiles(outDir: string, runId: string): void {
+  const names = existsSync(outDir) ? readdirSync(outDir).filter((name) => RUN_FILE.test(name)) : [];
+  if (names.length === 0) return;
+  const shelf = join(outDir, "earlier", runId.replace(/[^\w-]/g, "_"));
+  writeAtomic(join(shelf, "status.md"), readIfPresent(join(outDir, "status.md")) ?? "");
+  for (const name of names) renameSync(join(outDir, name), join(shelf, name));
+}

@@ -1,0 +1,78 @@
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join, posix } from "node:path";
+import * as z from "zod";
+import type { Settings } from "../engine/settings.ts";
+import { InputError } from "../errors.ts";
+import { pathWithin, readIfPresent } from "../files.ts";
+import { cleanText } from "../text.ts";
+import type { Repository } from "../tree/types.ts";
+import { digest, placeFor, STATE_FOLDER } from "./place.ts";
+import { readStored } from "./read.ts";
+import { exportFile } from "./save.ts";
+
+const RESERVED = new Set(["log", ".gitignore", "worktrees"]);
+
+type Subject = Pick<Settings, "mode" | "target">;
+
+/** The run's folder, from the repository's root. Two targets with one name get two. */
+export function defaultRunFolder(repository: Repository, subject: Subject): string {
+  const name = nameOf(repository, subject);
+  const plain = `${STATE_FOLDER}/${name}`;
+  const distinct = `${plain}-${digest(`${subject.mode}:${subject.target}`).slice(0, 6)}`;
+  const isMine = (folder: string) => belongsTo(repository, folder, subject);
+  return RESERVED.has(name.toLowerCase()) || isMine(distinct) || isMine(plain) === false ? distinct : plain;
+}
+
+function nameOf({ root }: Repository, { mode, target }: Subject): string {
+  if (mode === "review") return "review";
+  const name = target === "." ? basename(root) : posix.basename(target);
+  return mode === "plan" ? posix.parse(name).name.toLowerCase() : name;
+}
+
+const exportedSubjectSchema = z.union([
+  z.object({ run: z.object({ settings: z.object({ mode: z.string(), target: z.string() }) }) }).transform(({ run }) => run.settings),
+  z.object({ version: z.literal(1), target: z.string() }).transform(({ target }) => ({ mode: "version 1", target })),
+]);
+
+/** Null for a folder that is free, or whose ledger is too damaged to say: that one is refused when it is opened. */
+function belongsTo(repository: Repository, folder: string, subject: Subject): boolean | null {
+  const owner = readStored(placeFor(repository, folder))?.ledger.run.settings ?? exportedSubject(join(repository.root, folder));
+  if (!owner) return null;
+  if (owner.mode !== "version 1") return owner.mode === subject.mode && owner.target === subject.target;
+  // Version 1 may name its target by an absolute path from another checkout.
+  const target = posix.normalize(owner.target.replaceAll("\\", "/")).replace(/\/$/, "");
+  return subject.mode === "improve" && (subject.target === "." || `/${target}`.endsWith(`/${subject.target}`));
+}
+
+function exportedSubject(outDir: string): { mode: string; target: string } | undefined {
+  try {
+    return exportedSubjectSchema.safeParse(JSON.parse(cleanText(readIfPresent(exportFile(outDir)) ?? ""))).data;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A folder that the user named. It is hidden from git and from the guard, so it must hold nothing else. */
+export function chosenRunFolder(repository: Repository, path: string, subject: Subject): string {
+  const folder = pathWithin(repository.root, resolved(path));
+  if (folder === null || folder === "." || folder === STATE_FOLDER || folder.split("/").includes(".git")) {
+    throw new InputError(`The run's folder ${path} must be a folder of its own inside ${repository.root}.`, "Name another, or leave `out` out.");
+  }
+  const holdsOtherFiles = existsSync(path) && !existsSync(exportFile(path)) && readdirSync(path).some((name) => name !== ".gitignore");
+  const isKnown = readStored(placeFor(repository, folder)) !== null;
+  if ((holdsOtherFiles && !isKnown) || belongsTo(repository, folder, subject) === false) {
+    throw new InputError(`The run's folder ${path} already holds other files or another target's ledger.`, "Name an empty or a new one.");
+  }
+  return folder;
+}
+
+/** A checkout can hold a symbolic link where our folder would be, and we write only inside the repository. */
+export function assertNotLinkedAway(root: string, folder: string): void {
+  for (const path of [join(root, STATE_FOLDER), join(root, folder)]) {
+    if (resolved(path) !== path) throw new InputError(`${path} is a symbolic link, or lies under one.`, "Remove the link and run again.");
+  }
+}
+
+function resolved(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(resolved(dirname(path)), basename(path));
+}

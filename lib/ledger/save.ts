@@ -1,0 +1,55 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Ledger } from "../engine/ledger.ts";
+import { InputError } from "../errors.ts";
+import { pathWithin, readIfPresent, writeAtomic } from "../files.ts";
+import { statusPage } from "../report/status-page.ts";
+import { oneLine, printable } from "../text.ts";
+import { digest, type Place, privateLedgerFile, STATE_FOLDER } from "./place.ts";
+import { storedRevision } from "./revision.ts";
+import { stateText } from "./state-file.ts";
+
+export function exportFile(outDir: string): string {
+  return join(outDir, "ledger.json");
+}
+
+export function digestOfExport(outDir: string): string | null {
+  const text = readIfPresent(exportFile(outDir));
+  return text === null ? null : digest(text);
+}
+
+/**
+ * Stores the ledger as the revision after the one it was made from, under the lock. The private copy is the moment
+ * of truth; all that follows it is derived, and the next save writes it again.
+ */
+export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledger {
+  if (storedRevision(place) !== madeFrom) {
+    throw new InputError("Another process changed the ledger during this step, so the step was not saved.", "Run again.");
+  }
+  const ledger = { ...draft, revision: Math.max(draft.revision, madeFrom ?? 0) + 1 };
+  const { out_dir: outDir } = ledger.run;
+  hideFromGit(place, outDir);
+
+  const text = `${JSON.stringify(ledger, null, 1)}\n`;
+  const exports = JSON.stringify([digest(text), digestOfExport(outDir)]);
+  writeAtomic(privateLedgerFile(place), `{"revision":${ledger.revision},"exports":${exports},"ledger":${text}}`, { durable: true });
+  writeAtomic(exportFile(outDir), text);
+  writeAtomic(join(outDir, "state.yaml"), stateText(ledger));
+  writeAtomic(join(outDir, "status.md"), statusPage(ledger));
+  return ledger;
+}
+
+export function hideFromGit({ repository }: Place, outDir: string): void {
+  const stateFolder = join(repository.root, STATE_FOLDER);
+  for (const folder of pathWithin(stateFolder, outDir) === null ? [stateFolder, outDir] : [stateFolder]) {
+    if (!existsSync(join(folder, ".gitignore"))) writeAtomic(join(folder, ".gitignore"), "*\n");
+  }
+}
+
+export function appendLog(root: string, runId: string, text: string): void {
+  try {
+    appendFileSync(join(root, STATE_FOLDER, "log"), `${new Date().toISOString()} ${runId} ${printable(oneLine(text))}\n`);
+  } catch {
+    // The log is a convenience; the ledger has it all.
+  }
+}
