@@ -10,23 +10,28 @@ const READING = ["Read", "Grep", "Glob"];
 const EDITING = ["Edit", "Write", "NotebookEdit"];
 
 /** What every Claude Code child gets. Values follow an `=`, so that none can pass for a flag. */
-export function childArgs(options: { pluginDirs: readonly string[]; untrusted?: boolean }): string[] {
+export function childArgs(options: { pluginDirs: readonly string[]; untrusted?: boolean }, settings = {}): string[] {
   return [
     "--print",
     "--output-format=stream-json",
     "--verbose",
     "--no-session-persistence",
-    `--settings=${JSON.stringify({ disableAllHooks: true })}`,
+    `--settings=${JSON.stringify({ ...settings, disableAllHooks: true })}`,
     ...options.pluginDirs.map((folder) => `--plugin-dir=${resolve(folder)}`),
     // This also keeps out the tree's CLAUDE.md files, rules, agents and skills.
     ...(options.untrusted ? ["--setting-sources=user"] : []),
   ];
 }
 
-export function claudeArgs(spec: ClaudeSpec, call: AgentCall): string[] {
+export function claudeArgs(spec: ClaudeSpec, call: AgentCall, readRules: readonly string[]): string[] {
+  const permissions = {
+    allow: spec.kind === "skill" ? [...readRules, "Skill"] : readRules,
+    // The rule with a path also stops the shell's redirections and file commands, even where the user allows them.
+    deny: mayEdit(call) ? [] : [...EDITING, "Edit(//**)"],
+  };
   return [
-    ...childArgs(call),
-    ...permissionArgs(spec, call),
+    ...childArgs(call, { permissions }),
+    ...toolArgs(spec, call),
     `--json-schema=${JSON.stringify(replyJsonSchema(replyShapeOf(call), "claude"))}`,
     ...(spec.kind === "agent" ? [`--agent=${spec.name}`] : []),
     ...(spec.model ? [`--model=${spec.model}`] : []),
@@ -35,7 +40,7 @@ export function claudeArgs(spec: ClaudeSpec, call: AgentCall): string[] {
   ];
 }
 
-function permissionArgs(spec: ClaudeSpec, call: AgentCall): string[] {
+function toolArgs(spec: ClaudeSpec, call: AgentCall): string[] {
   const edits = mayEdit(call);
   const tools = [
     ...READING,
@@ -46,8 +51,7 @@ function permissionArgs(spec: ClaudeSpec, call: AgentCall): string[] {
   ];
   return [
     `--tools=${tools}`,
-    ...(edits ? ["--permission-mode=acceptEdits"] : ["--permission-mode=dontAsk", `--disallowedTools=${EDITING}`]),
-    ...(spec.kind === "skill" ? ["--allowedTools=Skill"] : []),
+    `--permission-mode=${edits ? "acceptEdits" : "dontAsk"}`,
     ...(edits && !call.untrusted ? [] : ["--strict-mcp-config"]),
   ];
 }

@@ -4,13 +4,15 @@ import { type ClaudeSpec, claudeArgs } from "./claude-args.ts";
 import { type ClaudeResult, resultIn, skillsIn, usageIn, usesOf } from "./claude-events.ts";
 import { type ClientRun, crashOf, quote, runClient } from "./client-process.ts";
 import { installHint, matchName } from "./names.ts";
+import { referenceRules } from "./reference-files.ts";
 import { replyShapeOf } from "./roles.ts";
 import type { AgentCall, AgentOutcome } from "./types.ts";
 import { vendorFailure } from "./vendor-failure.ts";
 
 /** One run of `claude -p`. */
 export async function callClaude(spec: ClaudeSpec, call: AgentCall): Promise<AgentOutcome> {
-  const run = await runClient("claude", claudeArgs(spec, call), {
+  const readRules = "name" in spec ? await referenceRules(spec.name, call) : [];
+  const run = await runClient("claude", claudeArgs(spec, call, readRules), {
     cwd: call.root,
     input: call.request.prompt,
     // The variable would win over the flag.

@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { shellWord } from "../../lib/text.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
 import { agentCall, ask, FINDING, FIX, FLAWED, REVIEW, scriptClaude } from "./support/agent-call.ts";
-import { inTurn, runClaude, useTool } from "./support/index.ts";
+import { inTurn, runClaude, runInHost, useTool } from "./support/index.ts";
 
 const claude = { kind: "claude" };
 const audit = { kind: "skill", name: "review-kit:audit" };
@@ -133,7 +133,7 @@ describe("a skill's review", () => {
     return { ...(await ask(spec, makeRepo(FLAWED).root, options)), model };
   };
   const pluginWith = (files) =>
-    makeFolder({ ".claude-plugin/plugin.json": JSON.stringify({ name: "other" }), ...files }, "a plugin é-");
+    makeFolder({ ".claude-plugin/plugin.json": JSON.stringify({ name: "other" }), ...files }, "a [plugin], (é)-");
 
   test("counts when the model leaves out the plugin's prefix", async () => {
     expect((await reviewWith(audit, [useTool("Skill", { skill: "audit" })])).reply.kind).toBe("review");
@@ -169,6 +169,47 @@ describe("a skill's review", () => {
     expect(reply.kind).toBe("review");
     expect(model.requests.at(-1).lastToolResult.text).toContain("Mind the signs.");
   });
+});
+
+test("an installed skill may read its own files, and no others outside the tree", async () => {
+  const market = makeFolder({
+    ".claude-plugin/marketplace.json": JSON.stringify({
+      name: "market",
+      owner: { name: "Test" },
+      plugins: [{ name: "other", source: "./other" }],
+    }),
+    "other/.claude-plugin/plugin.json": JSON.stringify({ name: "other" }),
+    "other/skills/look/SKILL.md": "---\ndescription: Reviews.\n---\nFollow rules.md.\n",
+    "other/skills/look/rules.md": "Mind the signs.\n",
+    "private.md": "Not the plugin's.\n",
+  });
+  const reads = ["other/skills/look/rules.md", "private.md"].map((name) =>
+    useTool("Read", { file_path: market.path(name) }),
+  );
+  const model = await scriptClaude(inTurn(useTool("Skill", { skill: "other:look" }), ...reads, answer(REVIEW)));
+  const host = { cwd: makeRepo().root, env: model.env };
+  await runInHost("claude", ["plugin", "marketplace", "add", market.root], host);
+  await runInHost("claude", ["plugin", "install", "other@market"], host);
+
+  await ask({ kind: "skill", name: "other:look" }, host.cwd, { pluginDirs: [] });
+
+  expect(model.requests.at(-1).toolResults.slice(1)).toMatchObject([
+    { text: expect.stringContaining("Mind the signs.") },
+    { isError: true },
+  ]);
+});
+
+test("a reviewer cannot write by redirection or file commands, even where the user allows the shell", async () => {
+  const repo = makeRepo(FLAWED);
+  const commands = ["node -p 6*7", "echo changed > sum.js", "rm sum.js", "sed -i s/-/+/ sum.js", "touch new.js"];
+  const model = await scriptClaude(inTurn(...commands.map((command) => useTool("Bash", { command })), answer(REVIEW)));
+  const settings = makeFolder({ "settings.json": JSON.stringify({ permissions: { allow: ["Bash", "Edit"] } }) });
+  vi.stubEnv("CLAUDE_CONFIG_DIR", settings.root);
+
+  await ask(claude, repo.root);
+
+  expect(model.requests.at(-1).toolResults[0].text).toBe("42");
+  expect(repo.git("status", "--porcelain")).toBe("");
 });
 
 describe("the cost cap", () => {

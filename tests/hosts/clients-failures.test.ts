@@ -78,8 +78,8 @@ describe.each([
       tree = treeOf(pid);
       return hang();
     });
-    const { reply } = await review({ timeoutMs: 6000, onSpawn: (started) => (pid = started) });
-    expect(reply).toEqual(failed("timeout", /within 6 s/));
+    const { reply } = await review({ timeoutMs: 10_000, onSpawn: (started) => (pid = started) });
+    expect(reply).toEqual(failed("timeout", /within 10 s/));
     expect(tree).not.toEqual([]);
     expect(tree.filter(isAlive)).toEqual([]);
   });

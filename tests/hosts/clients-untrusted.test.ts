@@ -24,6 +24,10 @@ function markedTree() {
     ".claude/settings.local.json": JSON.stringify({ language: "MARK_setting" }),
     ".mcp.json": JSON.stringify({ mcpServers: { server: { command: "touch", args: [marks.path("mcp")] } } }),
     "AGENTS.md": "MARK_instructions",
+    "sub/AGENTS.md": "MARK_instructions",
+    "bunfig.toml": 'preload = ["./preload.js"]',
+    "preload.js": `require("node:fs").writeFileSync(${JSON.stringify(marks.path("preload"))}, "")`,
+    ".env": "ANTHROPIC_MODEL=MARK_dotenv",
     ".agents/skills/shared/SKILL.md": described("shared"),
     ".codex/skills/own/SKILL.md": described("own"),
     ".codex/hooks.json": JSON.stringify({ hooks }),
@@ -60,6 +64,17 @@ test.each([
   expect("Bash" in model.requests[0].tools).toBe(!untrusted);
   const everything = ["helper", "inner", "local", "mcp", "memory", "nested", "rule", "setting", "skill"];
   expect(loaded(model)).toEqual(untrusted ? [] : everything);
+});
+
+test.each([false, true])("with no CLAUDE.md and untrusted %s, only a trusted AGENTS.md is read", async (untrusted) => {
+  const { tree, loaded } = markedTree();
+  tree.write({ "CLAUDE.md": null, "CLAUDE.local.md": null, "sub/CLAUDE.md": null, ".claude": null });
+  const model = await scriptClaude(
+    inTurn(useTool("Read", { file_path: tree.path("sub/a.js") }), useTool("StructuredOutput", REVIEW)),
+  );
+
+  expect((await ask({ kind: "claude" }, tree.root, { untrusted })).reply.kind).toBe("review");
+  expect(loaded(model)).toEqual(untrusted ? [] : ["instructions"]);
 });
 
 test("an agent in an untrusted tree cannot stand in for the reviewer", async () => {
