@@ -38,13 +38,19 @@ export const CHILD_MARKER = "CODE_IMPROVER_CHILD";
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DRAIN_MS = 1000;
 
-/** Runs a process to its end, which is never an exception, and leaves none of its descendants behind. */
+/**
+ * Runs a process to its end, which is never an exception, and ends its descendants with it.
+ * A daemon that left the group of a parent that has already exited cannot be found, and lives on.
+ */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
   const { command, signal } = request;
   const unstarted = { exitCode: null, stdout: "", stderr: "", stdoutCut: false };
   if (signal?.aborted) return { ...unstarted, ending: "cancelled" };
 
   const [file, ...args] = "shell" in command ? [command.shell] : command;
+  if ([file, ...args].some((word) => word.includes("\0"))) {
+    return { ...unstarted, ending: "not-started", stderr: "A command cannot hold null bytes." };
+  }
   const child = execa(file, args, {
     cwd: request.cwd,
     shell: "shell" in command,
@@ -59,7 +65,13 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
     const { originalMessage, shortMessage } = await child;
     return { ...unstarted, ending: "not-started", stderr: originalMessage || shortMessage || "" };
   }
-  request.onSpawn?.(pid);
+  try {
+    request.onSpawn?.(pid);
+  } catch (error) {
+    // Unrecorded, it could never be cancelled.
+    await killTree(pid);
+    throw error;
+  }
 
   const stdout = collect(child.stdout, request.maxOutputBytes);
   const stderr = collect(child.stderr, request.maxOutputBytes);
@@ -77,6 +89,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const cancel = () => stop("cancelled");
   const timer = setTimeout(() => stop("timed-out"), Math.min(request.timeoutMs, LONGEST_TIMER_MS));
   signal?.addEventListener("abort", cancel);
+  if (signal?.aborted) cancel();
 
   const exitCode = await new Promise<number | null>((resolve) => child.once("exit", resolve));
   clearTimeout(timer);

@@ -1,0 +1,23 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { BoundedOutput } from "../../lib/process/bounded-output.ts";
+
+it("keeps all that fits, or else the start and the end with a count, however the stream is split", () => {
+  const property = fc.property(fc.array(fc.string({ maxLength: 20 })), (chunks) => {
+    const output = new BoundedOutput(30);
+    for (const chunk of chunks) output.add(Buffer.from(chunk));
+    const all = chunks.join("");
+    const cut = all.length > 30;
+    expect(output.cut).toBe(cut);
+    expect(output.text()).toBe(
+      cut ? `${all.slice(0, 10)}\n[${all.length - 30} bytes left out]\n${all.slice(-20)}` : all,
+    );
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+it("keeps a character that is split between chunks", () => {
+  const output = new BoundedOutput(4);
+  for (const byte of Buffer.from("€")) output.add(Buffer.of(byte));
+  expect(output.text()).toBe("€");
+});
