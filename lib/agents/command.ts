@@ -11,7 +11,7 @@ const TAIL_CHARS = 2000;
 /** A shell's "cannot execute" and "not found", and the latter from cmd.exe. */
 const CANNOT_RUN = [126, 127, 9009];
 const RATE_LIMITED =
-  /\brate[ _-]?limit(?:ed\b|[ _]?(?:exceeded|reached|error))|too many requests|(?:quota|usage limit) (?:exceeded|reached)|exceeded your (?:current )?quota/i;
+  /(?<![\w/\\-])rate[ _-]?limit(?:ed|[ _]?(?:exceeded|reached|error))(?!\.?\w)|too many requests|(?:quota|usage limit) (?:exceeded|reached)|exceeded your (?:current )?quota/i;
 /** A line in which a linter names a place or quotes code. */
 const ABOUT_CODE = /\.\w+:\d+|^\W*\d+ *[|│:]/;
 

@@ -16,13 +16,19 @@ export interface CommandReply {
 
 const REVIEW_SIGNS: Signs = {
   keys: ["findings", "rulings", "unable", "runs"],
-  fragment: /"(?:findings|rulings|unable|runs)"\s*:|findings'?: *\[|^(?:[ \t-]*"?(?:severity|ruling)"?|unable):/m,
+  fragment: anyOf(
+    /"(?:findings|rulings|unable|runs)"\s*:/,
+    /findings'?: *\[/,
+    /^(?:unable|severity|ruling):/,
+    // A line of a finding or a ruling, in YAML's block style or in its flow style.
+    /^[ \t-]+(?:\{.*\b)?["']?(?:[Ss]everity|SEVERITY|[Rr]uling|RULING)["']?:/,
+  ),
 };
 
 // Narrower, because a formatter's output quotes the code that it works on.
 const FIX_SIGNS: Signs = {
   keys: ["verdicts", "new_files", "newFiles", "unable"],
-  fragment: /\{\s*"verdicts"\s*:|^[ \t-]*"?verdict"?: *"?(?:fixed|rejected|needs-decision)/m,
+  fragment: anyOf(/\{\s*"verdicts"\s*:/, /^[ \t-]*"?verdict"?: *"?(?:fixed|rejected|needs-decision)/),
 };
 
 const usageSchema = record({
@@ -50,4 +56,8 @@ function readRole(role: CommandRole, value: unknown, root: string): AgentReply {
   if (!hasKey(value, "findings")) return readSarif(value, root);
   if (hasKey(value, "version")) throw new Refusal("it has both findings and SARIF runs; print one or the other");
   return readReview(value, "command", root);
+}
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), "m");
 }

@@ -26,7 +26,8 @@ export function findReply(output: string, { keys, fragment }: Signs): unknown {
   const leftOver = [rest];
 
   for (const block of bracketed) {
-    const value = mention.test(block.source) ? parseBracketed(block) : undefined;
+    const mayBeReply = mention.test(block.source) || (replies.length > 0 && !block.closed);
+    const value = mayBeReply ? parseBracketed(block) : undefined;
     if (isReply(value)) replies.push(value);
     else leftOver.push(block.source);
   }

@@ -3,6 +3,7 @@ import { MAX_NESTING } from "../limits.ts";
 export interface JsonSpan {
   /** Just past the closing bracket, or the end of the text if there is none. */
   end: number;
+  closed: boolean;
   /** What JSON.parse would let through: it keeps the last of two equal keys and drops the first in silence. */
   repeatedKey: string | null;
   tooDeep: boolean;
@@ -10,7 +11,7 @@ export interface JsonSpan {
 
 /** Follows the bracket at `start` to its match, in one pass and without judging what lies between. */
 export function jsonSpan(text: string, start: number): JsonSpan {
-  const span: JsonSpan = { end: text.length, repeatedKey: null, tooDeep: false };
+  const span: JsonSpan = { end: text.length, closed: false, repeatedKey: null, tooDeep: false };
   const keysByDepth: Set<string>[] = [];
   let lastString = "";
   for (let at = start; at < text.length; at++) {
@@ -27,7 +28,7 @@ export function jsonSpan(text: string, start: number): JsonSpan {
       if (keysByDepth.push(new Set()) > MAX_NESTING) return { ...span, tooDeep: true };
     } else if (char === "}" || char === "]") {
       keysByDepth.pop();
-      if (keysByDepth.length === 0) return { ...span, end: at + 1 };
+      if (keysByDepth.length === 0) return { ...span, end: at + 1, closed: true };
     }
   }
   return span;

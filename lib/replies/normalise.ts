@@ -77,14 +77,15 @@ function filesInside(toPath: ToRepositoryPath) {
     .default([]);
 }
 
-function oneForEachId<Item extends { id: string }>(items: Item[], key: keyof Item & string): Item[] {
+function oneForEachId<Item extends { id: string; pins?: string[] }>(items: Item[], key: keyof Item & string): Item[] {
   const byId = new Map<string, Item>();
   for (const item of items) {
     const first = byId.get(item.id) ?? item;
     if (first[key] !== item[key]) {
       throw new Refusal(`${quote(item.id)} is both ${first[key]} and ${item[key]}; give it one ${key}`);
     }
-    byId.set(item.id, { ...item, ...first });
+    const pins = [...new Set([...(first.pins ?? []), ...(item.pins ?? [])])];
+    byId.set(item.id, pins.length > 0 ? { ...first, pins } : first);
   }
   return [...byId.values()];
 }

@@ -20,7 +20,8 @@ const OPENS_JSON = /[ \t]*(?=\{\s*(?:["'}]|\w+:|$)|\[\s*[{\]])/y;
 const YAML_ENTRY = /^["']?([a-z][\w -]{0,40})["']?:(?:[ \t]+(.*))?$/is;
 /** Tells `findings: [` from a banner's `Findings: 3`. */
 const OPENS_COLLECTION = /^(?:$|[[{&*#!~]|null\b)/;
-const ENDS_YAML_ENTRY = /\n(?![\s#\]}]|-\s)/g;
+const CONTINUES_YAML_ENTRY = /^ *(?:[\n#\]}]|-\s)/;
+const FENCE = /^ *(?:```|~~~)/;
 
 /** What a person would see in a terminal, without colours. */
 export function plainText(output: string): string {
@@ -30,6 +31,8 @@ export function plainText(output: string): string {
 export function splitOutput(output: string, keys: readonly string[]): SplitOutput {
   const text = dedent(plainText(output));
   const split: SplitOutput = { bracketed: [], yaml: "", rest: "" };
+  // That of the fence we are in, which is not zero inside a Markdown list.
+  let margin = 0;
   for (let at = 0, end = 0; at < text.length; at = end) {
     OPENS_JSON.lastIndex = at;
     if (OPENS_JSON.test(text)) {
@@ -38,24 +41,44 @@ export function splitOutput(output: string, keys: readonly string[]): SplitOutpu
       split.bracketed.push({ ...span, source: text.slice(at, end) });
       continue;
     }
-    end = text.indexOf("\n", at) + 1 || text.length;
-    if (opensYamlEntry(text.slice(at, end).trimEnd(), keys)) {
-      ENDS_YAML_ENTRY.lastIndex = at;
-      end = ENDS_YAML_ENTRY.test(text) ? ENDS_YAML_ENTRY.lastIndex : text.length;
-      split.yaml += text.slice(at, end);
-    } else {
-      split.rest += text.slice(at, end);
-    }
+    end = endOfLine(text, at);
+    const line = text.slice(at, end);
+    if (FENCE.test(line)) margin = margin === 0 ? indentOf(line) : 0;
+    const key = indentOf(line) === margin ? wantedYamlKey(line.trim(), keys) : null;
+    if (key) end = endOfYamlEntry(text, end, margin);
+    const piece = text.slice(at, end);
+    const isHelpText = key === "usage" && !/tokens|cost/i.test(piece);
+    if (key && !isHelpText) split.yaml += piece;
+    else split.rest += piece;
   }
   return split;
 }
 
-function opensYamlEntry(line: string, keys: readonly string[]): boolean {
+function wantedYamlKey(line: string, keys: readonly string[]): string | null {
   const [, spelling, value = ""] = YAML_ENTRY.exec(line) ?? [];
-  if (!spelling) return false;
+  if (!spelling) return null;
   const key = snakeCase(spelling);
-  if (!keys.includes(key)) return /^&\w/.test(value);
-  return key === "unable" || key === "new_files" || OPENS_COLLECTION.test(value);
+  if (!keys.includes(key)) return /^&\w/.test(value) ? key : null;
+  return key === "unable" || spelling === "new_files" || OPENS_COLLECTION.test(value) ? key : null;
+}
+
+function endOfYamlEntry(text: string, secondLine: number, margin: number): number {
+  let at = secondLine;
+  while (at < text.length) {
+    const end = endOfLine(text, at);
+    const line = text.slice(at, end);
+    if (indentOf(line) <= margin && !CONTINUES_YAML_ENTRY.test(line)) break;
+    at = end;
+  }
+  return at;
+}
+
+function endOfLine(text: string, at: number): number {
+  return text.indexOf("\n", at) + 1 || text.length;
+}
+
+function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
 }
 
 /** As an indented here-document leaves it. */

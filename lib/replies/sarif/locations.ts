@@ -7,7 +7,9 @@ const ABSOLUTE = /^([\\/]|[a-z][a-z\d+.-]*:[\\/])/i;
 
 /** A path or a file: URI. A base that the log does not define is taken for the repository's root. */
 export function pathOf(location: ArtifactLocation | null | undefined, run: Run): string {
-  const named = location?.uri ? location : run.artifacts[location?.index ?? -1]?.location;
+  const index = location?.uri ? -1 : (location?.index ?? -1);
+  if (index >= run.artifacts.length) throw new Refusal(`a result is in artifact ${index}, which the log does not list`);
+  const named = index < 0 ? location : run.artifacts[index]?.location;
   let uri = named?.uri ?? "";
   let baseId = named?.uriBaseId;
   for (let steps = 0; baseId && !ABSOLUTE.test(uri); steps++) {

@@ -18,7 +18,8 @@ const message = z.object({ text: string, markdown: string, id: string, arguments
 export type Message = z.infer<typeof message>;
 const messageStrings = z.record(z.string(), z.object({ text: string })).nullish();
 
-const artifactLocation = z.object({ uri: pathText.nullish(), uriBaseId: string, index });
+const uri = pathText.refine((text) => !text.includes("%00"), "must not hold a NUL character");
+const artifactLocation = z.object({ uri: uri.nullish(), uriBaseId: string, index });
 export type ArtifactLocation = z.infer<typeof artifactLocation>;
 
 const region = z.object({

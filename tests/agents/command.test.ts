@@ -1,0 +1,107 @@
+import { describe, expect, it } from "vitest";
+import { MAX_REPLY_BYTES } from "../../lib/limits.ts";
+import { call, requestFor } from "../replies/call-command.ts";
+import { badReply, FINDING, failed } from "../replies/samples.ts";
+import { makeFolder } from "../support/repo.ts";
+
+const CLEAN = { findings: [] };
+
+async function replyOf(role, { out = "", err = "", code = 0 }) {
+  const { root } = makeFolder({ out: typeof out === "string" ? out : JSON.stringify(out), err });
+  return (await call(`cat out; cat err >&2; exit ${code}`, role, root)).reply;
+}
+
+describe("a command", () => {
+  it("runs at the root with the request on stdin, and reports its usage", async () => {
+    const folder = makeFolder({ out: JSON.stringify({ ...CLEAN, usage: { tokens: 5, cost_usd: 0.1 } }) }, "café x-");
+    const pids = [];
+    expect(await call("cat > request; cat out", "review", folder.root, { onSpawn: (pid) => pids.push(pid) })).toEqual({
+      reply: { kind: "review", findings: [], rulings: null, specialists: [] },
+      usage: { tokens: 5, cost_usd: 0.1 },
+    });
+    expect(JSON.parse(folder.read("request"))).toEqual(requestFor("review"));
+    expect(pids).toHaveLength(1);
+  });
+
+  it.each(["review", "fix", "finalize"])("is unavailable to %s when missing or not executable", async (role) => {
+    const { root } = makeFolder({ script: "" });
+    for (const command of ["no-such-linter", "./script"]) {
+      expect((await call(command, role, root)).reply).toEqual(failed("unavailable", /Install the program/));
+    }
+  });
+
+  it("is unavailable when it cannot start", async () => {
+    expect((await call("true", "review", makeFolder().path("gone"))).reply).toEqual(failed("unavailable", /gone/));
+  });
+
+  it("times out even if it printed a clean review", async () => {
+    const { reply } = await call("echo 'findings: []'; sleep 60", "review", makeFolder().root, { timeoutMs: 100 });
+    expect(reply).toEqual(failed("timeout", /0.1 s.*--call-timeout/));
+  });
+
+  it("fails when cancelled", async () => {
+    const { reply } = await call("sleep 60", "fix", makeFolder().root, { signal: AbortSignal.timeout(50) });
+    expect(reply).toEqual(failed("failed", /cancelled/));
+  });
+
+  it("is refused when it prints more than the limit", async () => {
+    const flood = `echo 'findings: []'; head -c ${MAX_REPLY_BYTES} /dev/zero`;
+    expect((await call(flood, "review", makeFolder().root)).reply).toEqual(badReply(/over the limit of 64 MB/));
+  });
+});
+
+describe("a reviewer", () => {
+  it.each([0, 1, 2, 127])("has its findings counted when it exits with %i", async (code) => {
+    const findings = [{ ...FINDING, title: "429 Too Many Requests: rate limit exceeded" }];
+    expect(await replyOf("review", { out: { findings }, err: "rate limited", code })).toMatchObject({ findings });
+  });
+
+  it.each([
+    [{}, "failed", /printed nothing/],
+    [{ out: "No issues found" }, "bad-reply", /no review, but: No issues found/],
+    [
+      { out: CLEAN, err: "\x1b[31mbad config\x1b[0m", code: 2 },
+      "failed",
+      /code 2 but reported no findings.\nbad config$/,
+    ],
+    [{ out: '{"findings": [', err: "crash", code: 1 }, "bad-reply", /cut short.*\ncrash$/],
+    [{ out: { ...CLEAN, unable: "rate limited" } }, "failed", /could not do the work/],
+    [{ err: "Error: 429 Too Many Requests", code: 1 }, "rate-limited", /429 Too Many Requests/],
+    [{ err: "API rate limit exceeded", code: 1 }, "rate-limited", /rate limit exceeded/],
+    [{ err: "src/a.js:3: not rate limited\n> 3 │ // too many requests", code: 1 }, "failed", /printed nothing/],
+    [{ err: "cannot open src/rate-limited.js", code: 1 }, "failed", /cannot open/],
+  ])("with %j is a failure: %s", async (ending, cause, message) => {
+    expect(await replyOf("review", ending)).toEqual(failed(cause, message));
+  });
+
+  it("is not clean when a signal ended it", async () => {
+    const { reply } = await call("echo 'findings: []'; kill -9 $$", "review", makeFolder().root);
+    expect(reply).toEqual(failed("failed", /killed by a signal/));
+  });
+
+  it("shows only the end of a long stderr", async () => {
+    const { message } = await replyOf("review", { err: `${"noise\n".repeat(10_000)}the cause`, code: 1 });
+    expect(message).toMatch(/the cause$/);
+    expect(message.length).toBeLessThan(2500);
+  });
+});
+
+describe.each(["fix", "finalize"])("a command called to %s", (role) => {
+  it("needs no reply", async () => {
+    expect(await replyOf(role, { out: "Fixed 2 files" })).toStrictEqual({ kind: "fix", verdicts: null, new_files: [] });
+  });
+
+  it("complains when it exits non-zero without one", async () => {
+    const reply = await replyOf(role, { err: "2 left", code: 1 });
+    expect(reply).toMatchObject({ verdicts: null, complaint: expect.stringMatching(/code 1.\n2 left/) });
+  });
+
+  it("declares its new files in one", async () => {
+    const reply = await replyOf(role, { out: { verdicts: [], new_files: ["./a.md"] } });
+    expect(reply).toEqual({ kind: "fix", verdicts: [], new_files: ["a.md"] });
+  });
+
+  it("fails for a broken one", async () => {
+    expect(await replyOf(role, { out: '{"verdicts": [' })).toEqual(badReply(/cut short/));
+  });
+});
