@@ -1,8 +1,8 @@
-import { renameSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Snapshot } from "../engine/tree-facts.ts";
 import { namesIn, statOf } from "./disk.ts";
-import { baselinesFolder, hasRecord, loadBaseline, loadRecord, recordsFolder } from "./records.ts";
+import { baselinesFolder, hasBaseline, hasRecord, loadBaseline, loadRecord, recordsFolder } from "./records.ts";
 import { withScratch } from "./scratch.ts";
 import { storeGit } from "./store.ts";
 
@@ -11,13 +11,13 @@ export async function pruneStore(store: string, keep: readonly Snapshot[]): Prom
   const kept = new Set(keep.map(({ id }) => id));
   const unwanted = namesIn(recordsFolder(store)).filter((id) => !kept.has(id));
   if (unwanted.length === 0) return;
-  await withScratch(store, "prune", async (scratch) => {
+  await withScratch(store, "prune", async () => {
     for (const id of unwanted) rmSync(join(recordsFolder(store), id), { force: true });
     const ids = namesIn(recordsFolder(store)).filter((id) => hasRecord(store, id));
     const records = ids.map((id) => loadRecord(store, id));
-    const baselines = new Set(records.map(({ baseline }) => baseline));
+    const baselines = new Set(records.map(({ baseline }) => baseline).filter((key) => hasBaseline(store, key)));
     for (const key of namesIn(baselinesFolder(store))) {
-      if (!baselines.has(key)) renameSync(join(baselinesFolder(store), key), join(scratch, key));
+      if (!baselines.has(key)) rmSync(join(baselinesFolder(store), key), { recursive: true, force: true });
     }
     const needed = [...records, ...[...baselines].map((key) => loadBaseline(store, key))];
     await keepOnly(store, new Set(needed.map(({ stored }) => stored)));

@@ -1,10 +1,10 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import type { Snapshot } from "../engine/tree-facts.ts";
 import { InputError } from "../errors.ts";
-import { digestOf, ifThere, statOf } from "./disk.ts";
+import { digestOf, ifThere } from "./disk.ts";
 
 /** Pairs rather than an object, since a file may be named `__proto__`. */
 const byPath = <Value extends z.ZodType>(value: Value) => z.array(z.tuple([z.string(), value]));
@@ -80,6 +80,7 @@ export type Baseline = z.infer<typeof baselineSchema>;
 export const recordsFolder = (store: string) => join(store, "records");
 export const baselinesFolder = (store: string) => join(store, "baselines");
 export const baselineIndex = (store: string, key: string) => join(baselinesFolder(store), key, "index");
+const baselineFile = (store: string, key: string) => join(baselinesFolder(store), key, "baseline.json");
 
 export function saveRecord(store: string, record: SnapshotRecord): Snapshot {
   const text = JSON.stringify(record);
@@ -100,21 +101,18 @@ export function loadRecord(store: string, id: string): SnapshotRecord {
 export function saveBaseline(store: string, baseline: Baseline, index: string): string {
   const text = JSON.stringify(baseline);
   const key = digestOf(text);
-  const draft = `${index}.baseline`;
-  const folder = join(baselinesFolder(store), key);
-  mkdirSync(draft);
-  writeFileSync(join(draft, "baseline.json"), text);
-  ifThere(() => renameSync(index, join(draft, "index")));
-  try {
-    renameSync(draft, folder);
-  } catch (error) {
-    if (!statOf(folder)) throw error;
-  }
+  mkdirSync(join(baselinesFolder(store), key), { recursive: true });
+  renameSync(index, baselineIndex(store, key));
+  writeFileAtomic.sync(baselineFile(store, key), text, { fsync: false });
   return key;
 }
 
+export function hasBaseline(store: string, key: string): boolean {
+  return intactText(baselineFile(store, key), key) !== undefined;
+}
+
 export function loadBaseline(store: string, key: string): Baseline {
-  return load(baselineSchema, join(baselinesFolder(store), key, "baseline.json"), key);
+  return load(baselineSchema, baselineFile(store, key), key);
 }
 
 function intactText(path: string, digest: string): string | undefined {

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { InputError } from "../errors.ts";
 import { ifThere, statOf } from "./disk.ts";
 import { GitError, git, gitBytes } from "./git.ts";
@@ -19,12 +19,17 @@ export async function findRepository(cwd: string): Promise<Repository | null> {
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     // Git says the same of a repository whose HEAD is damaged.
-    if (error.message.includes("not a git repository (or any") && !statOf(`${folder}/.git/objects`)) return null;
+    if (error.message.includes("not a git repository (or any") && !liesInRepository(folder)) return null;
     throw new InputError(
       `Git cannot use the repository at ${folder}: ${error.message}\n`,
       "Run from a working tree in which `git status` succeeds.",
     );
   }
+}
+
+function liesInRepository(folder: string): boolean {
+  if (statOf(join(folder, ".git", "objects"))) return true;
+  return folder !== dirname(folder) && liesInRepository(dirname(folder));
 }
 
 async function placesOf(folder: string): Promise<string[]> {

@@ -9,7 +9,7 @@ import { childOf, joinNul, onDisk, parentOf, splitNul } from "./names.ts";
 import * as records from "./records.ts";
 import { withScratch } from "./scratch.ts";
 import { createStore, linkObjects, storeGit } from "./store.ts";
-import { notesOn, surveyFiles, surveyIgnored } from "./survey.ts";
+import { notesOn, notesOnLateGlobs, surveyFiles, surveyIgnored } from "./survey.ts";
 import type { Repository, TakenSnapshot, TreeOptions } from "./types.ts";
 import { namesOf, type Walk, walkTree } from "./walk.ts";
 
@@ -86,7 +86,7 @@ async function laterSnapshot(repository: Repository, options: TreeOptions, work:
     ignored: surveyIgnored(work.root, walk),
     git,
   });
-  return { snapshot, notes: notesOn(survey, walk) };
+  return { snapshot, notes: [...notesOn(survey, walk), ...notesOnLateGlobs(options.protect, protect)] };
 }
 
 async function lookAround(repository: Repository, options: TreeOptions, key: string) {

@@ -81,3 +81,10 @@ export function notesOn({ watched }: Survey, { unreadable }: Walk): string[] {
   if (unreadable.length > 0) notes.push(`Not watched, since the folder cannot be read: ${listSome(unreadable)}.`);
   return notes;
 }
+
+/** The baseline holds no copy of an ignored file that only a later glob protects. */
+export function notesOnLateGlobs(protect: readonly string[], atBaseline: readonly string[]): string[] {
+  const late = protect.filter((glob) => !atBaseline.includes(glob));
+  if (late.length === 0) return [];
+  return [`Ignored files that match the new protect globs (${listSome(late)}) are guarded only after --fresh.`];
+}

@@ -1,0 +1,65 @@
+import { existsSync, symlinkSync } from "node:fs";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { InputError } from "../../lib/errors.ts";
+import { git, tryGit } from "../../lib/tree/git.ts";
+import { findRepository, initRepository, trackedAmong } from "../../lib/tree/repository.ts";
+import { makeFolder, makeRepo } from "../support/repo.ts";
+
+afterEach(() => vi.unstubAllEnvs());
+
+describe("the git wrapper", () => {
+  it("throws git's words, or gives null when only asked to try", async () => {
+    const { root } = makeRepo();
+    expect(await git(root, ["branch", "--show-current"])).toBe("main");
+    await expect(git(root, ["show", "$(nothing)"])).rejects.toThrow(/ambiguous argument '\$\(nothing\)'/);
+    expect(await tryGit(root, ["show", "nothing"])).toBeNull();
+  });
+
+  it("is not redirected by the variables of a git hook", async () => {
+    const [repo, other] = [makeRepo({ mine: "1" }), makeRepo({ theirs: "1" })];
+    vi.stubEnv("GIT_DIR", other.path(".git"));
+    vi.stubEnv("GIT_INDEX_FILE", other.path(".git/index"));
+    expect(await git(repo.root, ["ls-files"])).toBe("mine");
+  });
+
+  it("tells a missing git from a missing folder", async () => {
+    const folder = makeFolder();
+    await expect(tryGit(folder.path("gone"), ["status"])).rejects.toThrow(/does not exist/);
+    vi.stubEnv("PATH", folder.root);
+    await expect(findRepository(folder.root)).rejects.toThrow(/Install git/);
+  });
+});
+
+describe("finding a repository", () => {
+  it("gives real paths from any folder of it, and null outside one", async () => {
+    const [repo, outside] = [makeRepo({ "src/a": "1" }), makeFolder()];
+    symlinkSync(repo.path("src"), outside.path("link"));
+    const gitDir = repo.path(".git");
+    expect(await findRepository(outside.path("link"))).toEqual({ root: repo.root, gitDir, commonDir: gitDir });
+    expect(await findRepository(outside.root)).toBeNull();
+  });
+
+  it("does not take a repository that git refuses for none", async () => {
+    const [damaged, foreign] = [makeRepo({ "src/a": "1" }), makeRepo()];
+    damaged.write({ ".git/HEAD": "" });
+    await expect(findRepository(damaged.path("src"))).rejects.toThrow(InputError);
+    await expect(findRepository(foreign.path(".git"))).rejects.toThrow(InputError);
+    vi.stubEnv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+    await expect(findRepository(foreign.root)).rejects.toThrow(/dubious ownership/);
+  });
+
+  it("makes one with no commit, but never of the home folder", async () => {
+    const [folder, home] = [makeFolder({ a: "1" }), makeFolder()];
+    expect((await initRepository(folder.root)).root).toBe(folder.root);
+    expect(folder.git("rev-list", "--all")).toBe("");
+    vi.stubEnv("HOME", home.root);
+    await expect(initRepository(home.root)).rejects.toThrow(InputError);
+    expect(existsSync(home.path(".git"))).toBe(false);
+  });
+
+  it("tells tracked paths by their literal names", async () => {
+    const repo = makeRepo({ "café.js": "1", "I.ts": "1" });
+    repo.write({ "[ID].ts": "1" });
+    expect(await trackedAmong(repo.root, ["[ID].ts", "café.js", "*"])).toEqual(["café.js"]);
+  });
+});
