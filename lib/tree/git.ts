@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
+import type { Readable } from "node:stream";
 import { execa } from "execa";
 import { codeOf, InputError } from "../errors.ts";
 import { clip } from "../text.ts";
 
 export interface GitOptions {
-  input?: string | Buffer;
+  input?: string | Buffer | Readable;
   /** Added to the environment; `undefined` takes a variable out. */
   env?: Record<string, string | undefined>;
   timeoutMs?: number;

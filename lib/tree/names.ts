@@ -35,7 +35,7 @@ export function splitNul(output: Buffer): string[] {
 
 /** Input for git's `-z --stdin`. */
 export function joinNul(names: readonly string[]): Buffer {
-  return nameToBytes(`${names.join("\0")}\0`);
+  return nameToBytes(names.map((name) => `${name}\0`).join(""));
 }
 
 /** The folder of a path; the root is the empty string. */

@@ -38,18 +38,17 @@ const recordSchema = z.object({
 export type SnapshotRecord = z.infer<typeof recordSchema>;
 
 /** Each list of names is joined by slashes, which parses many times faster than an array. */
-const listingSchema = z.object({
+export interface Listing {
   /** Empty if it cannot be relied on. */
-  stamp: z.string(),
-  mode: z.number(),
+  stamp: string;
+  mode: number;
   /** The text of the folder's `.gitignore`. */
-  rules: z.string(),
-  files: z.string(),
-  folders: z.string(),
-  ignoredFiles: z.string(),
-  ignoredFolders: z.string(),
-});
-export type Listing = z.infer<typeof listingSchema>;
+  rules: string;
+  files: string;
+  folders: string;
+  ignoredFiles: string;
+  ignoredFolders: string;
+}
 
 const checkoutSchema = z.object({
   gitDir: z.string(),
@@ -72,7 +71,8 @@ const baselineSchema = z.object({
   modes: byPath(z.number()),
   /** Stamps of the files that git's index cannot vouch for; empty for one that is not stored. */
   unsure: byPath(z.string()),
-  listings: byPath(listingSchema),
+  /** Too many to check at every step; the file's digest vouches for them. */
+  listings: z.custom<[string, Listing][]>(Array.isArray),
   checkouts: byPath(checkoutSchema),
 });
 export type Baseline = z.infer<typeof baselineSchema>;

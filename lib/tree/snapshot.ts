@@ -1,5 +1,7 @@
 import { copyFileSync, linkSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { Readable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import type { Snapshot } from "../engine/tree-facts.ts";
 import { InputError } from "../errors.ts";
 import { stampOf, statOf } from "./disk.ts";
@@ -9,9 +11,13 @@ import { childOf, joinNul, onDisk, parentOf, splitNul } from "./names.ts";
 import * as records from "./records.ts";
 import { withScratch } from "./scratch.ts";
 import { createStore, linkObjects, storeGit } from "./store.ts";
-import { notesOn, notesOnLateGlobs, surveyFiles, surveyIgnored } from "./survey.ts";
+import { emptySurvey, notesOn, notesOnLateGlobs, surveyFiles, surveyIgnored } from "./survey.ts";
 import type { Repository, TakenSnapshot, TreeOptions } from "./types.ts";
 import { namesOf, type Walk, walkTree } from "./walk.ts";
+
+const ADD_FILES = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+const FORGET_FILES = ["update-index", "--force-remove", "-z", "--stdin"];
+const BATCH_SIZE = 500;
 
 interface Work {
   root: string;
@@ -39,8 +45,10 @@ async function firstSnapshot(repository: Repository, options: TreeOptions, work:
   const files = [...walk.listings].flatMap(([folder, { files }]) =>
     namesOf(files).map((name) => childOf(folder, name)),
   );
-  const survey = surveyFiles(work.root, files.sort(), umask);
-  const stored = await writeTree(store, work, [], survey.storable);
+  const survey = emptySurvey();
+  const input = Readable.from(inBatches(files.sort(), (batch) => surveyFiles(survey, work.root, batch, umask)));
+  await storeGit(store, ADD_FILES, { work, input });
+  const stored = await writeTree(store, work);
   const shared = { stored, protect: [...options.protect], umask, modes: survey.modes };
   const baseline: records.Baseline = {
     ...shared,
@@ -72,13 +80,16 @@ async function laterSnapshot(repository: Repository, options: TreeOptions, work:
   const suspects = new Set([...touched, ...doubtful, ...added, ...removed]);
   // Looking up a path that the walk did not find could lead through a symbolic link, or to another letter case.
   const isListed = (path: string) => walk.listings.has(parentOf(path)) && !removed.has(path);
-  const survey = surveyFiles(work.root, [...suspects].filter(isListed).sort(), umask);
+  const survey = emptySurvey();
+  const storable = surveyFiles(survey, work.root, [...suspects].filter(isListed).sort(), umask);
   const seenByGit = new Set(touched);
   const unseen = doubtful.filter((path) => !seenByGit.has(path));
   const forgotten = [...[...suspects].filter((path) => !isListed(path)), ...survey.dropped, ...unseen];
+  if (forgotten.length > 0) await storeGit(store, FORGET_FILES, { work, input: joinNul(forgotten) });
+  if (storable.length > 0) await storeGit(store, ADD_FILES, { work, input: joinNul(storable) });
   const snapshot = records.saveRecord(store, {
     baseline: key,
-    stored: suspects.size === 0 ? baseline.stored : await writeTree(store, work, forgotten, survey.storable),
+    stored: suspects.size === 0 ? baseline.stored : await writeTree(store, work),
     protect,
     umask,
     modes: [...baseline.modes.filter(([path]) => !suspects.has(path)), ...survey.modes].sort(byPath),
@@ -129,11 +140,15 @@ function borrowIndex(source: string, index: string): void {
   }
 }
 
-async function writeTree(store: string, work: Work, forget: string[], add: string[]): Promise<string> {
-  const update = (flags: string[], paths: string[]) =>
-    paths.length > 0 && storeGit(store, ["update-index", ...flags, "-z", "--stdin"], { work, input: joinNul(paths) });
-  await update(["--force-remove"], forget);
-  await update(["--add", "--remove", "--replace"], add);
+/** Lets git hash one batch while we look at the next. */
+async function* inBatches(paths: readonly string[], select: (batch: string[]) => string[]) {
+  for (let at = 0; at < paths.length; at += BATCH_SIZE) {
+    yield joinNul(select(paths.slice(at, at + BATCH_SIZE)));
+    await setImmediate();
+  }
+}
+
+async function writeTree(store: string, work: Work): Promise<string> {
   return (await storeGit(store, ["write-tree", "--missing-ok"], { work })).toString().trim();
 }
 

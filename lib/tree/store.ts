@@ -16,6 +16,7 @@ longpaths = true
 attributesFile = ${NOWHERE}
 looseCompression = 1
 [index]
+version = 4
 skipHash = true
 `;
 

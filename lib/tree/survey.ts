@@ -5,9 +5,8 @@ import { MAX_STORED_FILE_BYTES, MEBIBYTE } from "./limits.ts";
 import { childOf, onDisk } from "./names.ts";
 import { namesOf, type Walk } from "./walk.ts";
 
-/** Files, sorted by what the snapshot can do with each. */
+/** What git's index cannot say about the files. */
 export interface Survey {
-  storable: string[];
   /** Gone, or no longer storable. */
   dropped: string[];
   modes: [string, number][];
@@ -19,10 +18,15 @@ export function usualMode(executable: boolean, umask: number): number {
   return (executable ? 0o777 : 0o666) & ~umask;
 }
 
-export function surveyFiles(root: string, paths: Iterable<string>, umask: number): Survey {
+export function emptySurvey(): Survey {
+  return { dropped: [], modes: [], watched: [], recent: [] };
+}
+
+/** Adds the files to the survey, and gives those that can be stored. */
+export function surveyFiles(survey: Survey, root: string, paths: readonly string[], umask: number): string[] {
   const started = Date.now();
   const user = process.getuid?.();
-  const survey: Survey = { storable: [], dropped: [], modes: [], watched: [], recent: [] };
+  const storable: string[] = [];
   for (const path of paths) {
     const stats = statOf(onDisk(root, path));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) {
@@ -31,12 +35,12 @@ export function surveyFiles(root: string, paths: Iterable<string>, umask: number
       survey.dropped.push(path);
       survey.watched.push([path, sizeAndTime(stats)]);
     } else {
-      survey.storable.push(path);
+      storable.push(path);
       if (hasUnusualMode(stats, umask)) survey.modes.push([path, stats.mode & 0o7777]);
       if (isRecent(stats, started)) survey.recent.push([path, stampOf(stats)]);
     }
   }
-  return survey;
+  return storable;
 
   function isReadable(path: string, stats: Stats): boolean {
     if (stats.isSymbolicLink() || (stats.uid === user && stats.mode & 0o400)) return true;

@@ -1,4 +1,5 @@
 import { existsSync, symlinkSync } from "node:fs";
+import { Readable } from "node:stream";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { InputError } from "../../lib/errors.ts";
 import { git, tryGit } from "../../lib/tree/git.ts";
@@ -13,6 +14,15 @@ describe("the git wrapper", () => {
     expect(await git(root, ["branch", "--show-current"])).toBe("main");
     await expect(git(root, ["show", "$(nothing)"])).rejects.toThrow(/ambiguous argument '\$\(nothing\)'/);
     expect(await tryGit(root, ["show", "nothing"])).toBeNull();
+  });
+
+  it("fails when its input breaks off, though git is content with the part", async () => {
+    async function* broken() {
+      yield "part";
+      throw new Error("the disk failed");
+    }
+    const input = Readable.from(broken());
+    await expect(git(makeRepo().root, ["hash-object", "--stdin"], { input })).rejects.toThrow(/the disk failed/);
   });
 
   it("is not redirected by the variables of a git hook", async () => {
