@@ -2,6 +2,7 @@ import type { CheckResult, Proof } from "../engine/check-facts.ts";
 import { clip, listSome } from "../text.ts";
 import { fileOfPin, fillFiles, helpersOf } from "./pin-files.ts";
 import { NO_COPY, type Overlay, openScratch, type Scratch } from "./scratch.ts";
+import { runsNoTests } from "./shell-trace.ts";
 import { testFileMatcher } from "./test-files.ts";
 import type { CheckContext, PinRequest } from "./types.ts";
 
@@ -44,8 +45,8 @@ async function prove(context: CheckContext, scratch: Scratch, request: PinReques
   const { tree, current, settings } = context;
   const pinCommand = settings.pin_command === null ? undefined : fillFiles(settings.pin_command, pins);
   if (pinCommand === null) return inconclusive("A pin's name cannot be quoted safely for this shell.");
-  const commands = pinCommand === undefined ? settings.commands : [pinCommand];
-  if (commands.length === 0) return inconclusive("There is no check or pin_command to run the pins with.");
+  const commands = pinCommand === undefined ? testCommands(settings.commands) : [pinCommand];
+  if (commands.length === 0) return inconclusive("There is no check or pin_command that runs tests.");
   if (!(await tree.has(request.before))) return inconclusive("The code from before the fix is no longer stored.");
 
   const isTest = testFileMatcher(settings.test_files);
@@ -94,6 +95,11 @@ async function proveWith(attempt: Attempt, command: string, pins: readonly strin
     }
   }
   return { result: "proven", why: `${quoted(command)} fails before the fix (${old.ending}) and passes after it.` };
+}
+
+/** A linter that dislikes the old code says nothing about a pin. */
+function testCommands(commands: readonly string[]): string[] {
+  return commands.filter((command) => !runsNoTests(command));
 }
 
 function hasNewFailure({ failing }: CheckResult, { failing: already }: CheckResult): boolean {

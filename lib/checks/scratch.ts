@@ -1,10 +1,10 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
-import { homedir, tmpdir } from "node:os";
-import { basename, delimiter, dirname, join } from "node:path";
+import { mkdir, realpath, writeFile } from "node:fs/promises";
+import { basename, delimiter, join } from "node:path";
 import type { CheckResult } from "../engine/check-facts.ts";
 import type { Snapshot } from "../engine/tree-facts.ts";
 import { messageOf } from "../errors.ts";
 import { tryGit } from "../tree/git.ts";
+import { makeHolder, removeHolder } from "./copy-holder.ts";
 import { findDependencies, linkDependencies, pathWithin } from "./dependencies.ts";
 import { type EditableInstalls, findEditableInstalls } from "./editable-installs.ts";
 import { knownFailuresOf, type Place, runCheck, settingAside } from "./run-check.ts";
@@ -31,6 +31,9 @@ export interface Scratch {
 interface Installed extends EditableInstalls {
   dependencies: string[];
 }
+
+/** The ending of a trial that never ran. */
+export const NO_COPY = "no copy could be made";
 
 export function openScratch(context: CheckContext): Scratch {
   const { root } = context.tree;
@@ -66,7 +69,7 @@ async function runInCopy(context: CheckContext, trial: Trial, installed: Install
   const { command } = trial;
   let holder: string | undefined;
   try {
-    holder = await mkdtemp(join(await folderOutside(root), "code-improver-copy-"));
+    holder = await makeHolder(root);
     const copy = join(holder, basename(root));
     await makeCopy(context, trial, copy);
     await linkDependencies(root, copy, installed.dependencies);
@@ -78,16 +81,8 @@ async function runInCopy(context: CheckContext, trial: Trial, installed: Install
     const output = messageOf(error);
     return { command, passed: false, flaky: false, ending: NO_COPY, output, failing: null };
   } finally {
-    if (holder) await rm(holder, { recursive: true, force: true, maxRetries: 5 });
+    if (holder) await removeHolder(holder);
   }
-}
-
-export const NO_COPY = "no copy could be made";
-
-async function folderOutside(root: string): Promise<string> {
-  const temporary = await realpath(tmpdir());
-  if (pathWithin(root, temporary) === null) return temporary;
-  return pathWithin(root, homedir()) === null ? homedir() : dirname(root);
 }
 
 async function makeCopy({ tree }: CheckContext, { base, overlays }: Trial, copy: string): Promise<void> {

@@ -19,7 +19,7 @@ const SHELL_SCRIPT = /(\.(sh|bash|bat|cmd|ps1|mk)|(^|\/)[^./]+)$/;
 const ABOUT_CHECKING = /check|test|lint|verif|valid|smoke|(^|\/)(ci|scripts?|tools?)[/.]/i;
 const THE_PRODUCT = /(^|\/)(src|lib|app)\/|(^|\/)(main|__main__|index|app|cli|server)\.\w+$/;
 const STATIC_TOOL =
-  /^(.*\/)?((npm|pnpm|yarn|bun|python[\d.]*|make|cargo|go|run|exec|-m|-s|--silent) )*([\w-]*lint[\w:.-]*|tsc|type-?check|mypy|pyright|ruff|flake8|pyflakes|black|biome|prettier|clippy|vet|fmt|format[\w:-]*|rubocop|shellcheck)( |$)/;
+  /^(\S*bin\/)?((npm|pnpm|yarn|bun|python[\d.]*|make|cargo|go|run|exec|-m|-s|--silent) )*([\w-]*lint[\w:.-]*|tsc|type-?check|mypy|pyright|ruff|flake8|pyflakes|black|biome|prettier|clippy|vet|fmt|format[\w:-]*|rubocop|shellcheck)( |$)/;
 
 /** True for a linter, a formatter or a type checker: it reads tests like any code, and runs none. */
 export function runsNoTests(line: string): boolean {

@@ -15,7 +15,7 @@ const COMMENTS = [
   "(?:es|ox)lint-disable|eslint\\s+[\\w@/-]+\\s*:|biome-ignore|deno-lint-ignore|tslint:disable|stylelint-disable",
   "prettier-ignore|@ts-(?:ignore|nocheck|expect-error)|(?:istanbul|c8|v8) ignore|node:coverage (?:ignore|disable)",
   "(?:(?:ruff|flake8)\\s*:\\s*)?noqa|(?:type|pyright|ty|mypy)\\s*:\\s*ignore|pylint\\s*:\\s*(?:disable|skip-file)",
-  "pragma\\s*:\\s*no cover|fmt\\s*:\\s*(?:off|skip)|#?nosec|nosem(?:grep)?\\b|nosonar|nolint|lint:(?:file-)?ignore",
+  "pragma\\s*:\\s*no cover|fmt\\s*:\\s*(?:off|skip)|#?nosec\\b|nosem(?:grep)?\\b|nosonar|nolint|lint:(?:file-)?ignore",
   "rubocop\\s*:\\s*(?:disable|todo)|shellcheck\\s+disable|swiftlint:disable|phpcs:(?:ignore|disable)|@phpstan-ignore",
   "markdownlint-disable|yamllint disable|hadolint ignore|checkov:skip|gitleaks:allow|codeql\\[",
 ].join("|");

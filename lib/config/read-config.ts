@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { execa } from "execa";
 import { codeOf, InputError, messageOf } from "../errors.ts";
+import { GitError, gitBytes } from "../tree/git.ts";
 import { decodeFile } from "./decode.ts";
 import { CONFIG_FILE, type Options } from "./options.ts";
 import { validateOptions } from "./validate-options.ts";
@@ -43,15 +43,13 @@ async function workingFile(root: string): Promise<Uint8Array | null> {
 }
 
 async function committedFile(root: string, ref: string): Promise<Uint8Array | null> {
-  const { stdout, failed } = await execa("git", ["cat-file", "--batch", "--follow-symlinks"], {
-    cwd: root,
-    input: `${ref}^{tree}:${CONFIG_FILE}\n`,
-    encoding: "buffer",
-    stripFinalNewline: false,
-    reject: false,
-  });
-  if (failed) return null;
-  const start = stdout.indexOf(0x0a) + 1;
-  const isFile = /^[0-9a-f]+ blob \d+\n$/.test(Buffer.from(stdout.subarray(0, start)).toString());
-  return isFile ? stdout.subarray(start, -1) : null;
+  const input = `${ref}^{tree}:${CONFIG_FILE}\n`;
+  try {
+    const answer = await gitBytes(root, ["cat-file", "--batch", "--follow-symlinks"], { input });
+    const start = answer.indexOf("\n") + 1;
+    return /^[0-9a-f]+ blob \d+\n$/.test(answer.toString("utf8", 0, start)) ? answer.subarray(start, -1) : null;
+  } catch (error) {
+    if (error instanceof GitError) return null;
+    throw error;
+  }
 }

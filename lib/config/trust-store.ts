@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { execa } from "execa";
 import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { codeOf, InputError, messageOf } from "../errors.ts";
+import { tryGit } from "../tree/git.ts";
 import { decodeFile } from "./decode.ts";
 
 const VERSION = 1;
@@ -32,8 +32,7 @@ export async function updateAllowed(root: string, change: (commands: string[]) =
 
 /** The git directory that all of a repository's worktrees share, so that an approval holds in each. */
 async function identityOf(root: string): Promise<string> {
-  const { stdout, failed } = await execa("git", ["rev-parse", "--git-common-dir"], { cwd: root, reject: false });
-  return realpath(failed ? root : resolve(root, stdout));
+  return realpath(resolve(root, (await tryGit(root, ["rev-parse", "--git-common-dir"])) ?? "."));
 }
 
 function storePath(repository: string): string {

@@ -1,4 +1,87 @@
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname } from "node:path";
+import { audit } from "../../lib/checks/audit.ts";
+import { provePins } from "../../lib/checks/pins.ts";
+import { runChecks } from "../../lib/checks/run-checks.ts";
+import { findRepository } from "../../lib/tree/repository.ts";
+import { openTree } from "../../lib/tree/working-tree.ts";
+import { makeFolder, makeRepo } from "../support/repo.ts";
+
 export function checkSettings(settings = {}) {
   const unset = { report: null, pin_command: null, test_files: null };
   return { commands: [], timeout_seconds: 60, known_failures: false, require_pins: false, ...unset, ...settings };
+}
+
+export const nodeTest = (name, body, head = "") =>
+  `import assert from "node:assert";\nimport { test } from "node:test";\nimport * as calc from "../src/calc.js";\n${head}\n` +
+  `test("${name}", () => {\n  ${body}\n});\n`;
+export const manifest = (test, more = {}) => JSON.stringify({ type: "module", scripts: { test }, ...more }, null, 2);
+export const nodeSource = (operator) =>
+  `import one from "one";\nexport const add = (a, b) => a ${operator} b;\nexport const next = (a) => a + one;\n`;
+
+/** `add` subtracts, and no test notices. */
+export const NODE_PROJECT = {
+  ".gitignore": "node_modules\nlocal.json\n",
+  "package.json": manifest("node --test"),
+  "node_modules/one/index.js": "module.exports = 1;\n",
+  "src/calc.js": nodeSource("-"),
+  "test/next.test.js": nodeTest("next", "assert.equal(calc.next(1), 2);"),
+};
+export const NODE_FIX = { "src/calc.js": nodeSource("+") };
+export const ADD_TEST = nodeTest("add", "assert.equal(calc.add(1, 2), 3);");
+
+export const pythonTest = (body) =>
+  `import unittest\nimport calc\n\nclass Calc(unittest.TestCase):\n    def test_add(self):\n        ${body}\n`;
+export const PYTHON_PROJECT = {
+  ".gitignore": "__pycache__\n.venv\n",
+  "calc.py": "def add(a, b):\n    return a - b\n",
+  "tests/__init__.py": "",
+  "tests/test_zero.py": pythonTest("self.assertEqual(calc.add(1, 0), 1)"),
+};
+export const PYTHON_FIX = { "calc.py": "def add(a, b):\n    return a + b\n" };
+export const PYTHON_ADD_TEST = pythonTest("self.assertEqual(calc.add(1, 2), 3)");
+
+export function copiesLeft() {
+  return readdirSync(tmpdir()).filter((name) => name.startsWith("code-improver-copy-"));
+}
+
+/** A repository at the start of a series. Each method looks at its tree as it then stands. */
+export async function startProject(files, settings, links = {}) {
+  const repo = makeRepo(files, "a project-");
+  for (const [path, target] of Object.entries(links)) {
+    mkdirSync(dirname(repo.path(path)), { recursive: true });
+    symlinkSync(target, repo.path(path));
+  }
+  const tree = openTree(await findRepository(repo.root), {
+    store: makeFolder().path("store"),
+    protect: [],
+    exclude: [],
+  });
+  const before = (await tree.snapshot()).snapshot;
+  const project = {
+    ...repo,
+    settings: checkSettings(settings),
+    knownFailures: {},
+    /** How many commands have been started. */
+    runs: 0,
+    async context() {
+      const current = (await tree.snapshot(before)).snapshot;
+      const onSpawn = () => project.runs++;
+      return { tree, current, settings: project.settings, knownFailures: project.knownFailures, onSpawn };
+    },
+    check: async (learnKnownFailures = false) =>
+      runChecks(await project.context(), { confirm: [], learnKnownFailures }),
+    async prove(...pinLists) {
+      const requests = pinLists.map((pins, index) => ({ id: `src/calc.js:${index}:logic`, pins, before }));
+      return [...(await provePins(await project.context(), requests)).values()];
+    },
+    async audit({ wasRed = false, toolReviewers = [] } = {}) {
+      const context = await project.context();
+      const changed = new Map((await tree.compare(before, context.current)).files.map(({ path }) => [path, before]));
+      const passing = project.settings.commands;
+      return audit(context, { changed, passing, onceRed: wasRed ? passing : [], toolReviewers });
+    },
+  };
+  return project;
 }

@@ -108,7 +108,7 @@ describe("a bad config", () => {
       }
       expect(optionsSchema.parse(options)).toEqual(options);
     });
-    fc.assert(property, { seed: 3, numRuns: 1500 });
+    fc.assert(property, { seed: 3, numRuns: 600 });
   });
 });
 

@@ -1,0 +1,78 @@
+import { execSync } from "node:child_process";
+import { describe, expect, it } from "vitest";
+import { fillFiles } from "../../lib/checks/pin-files.ts";
+import { runsNoTests, traceCommands } from "../../lib/checks/shell-trace.ts";
+import { addedSuppressions, withoutSuppressions } from "../../lib/checks/suppressions.ts";
+import { makeFolder } from "../support/repo.ts";
+
+describe("suppressions", () => {
+  const added = (...files) => addedSuppressions(files.map(([path, oldText, newText]) => ({ path, oldText, newText })));
+
+  it.each([
+    "// eslint-disable-next-line no-eval",
+    "/* eslint-disable */",
+    "/* eslint no-eval: off */",
+    "// biome-ignore lint/a: why",
+    "// @ts-expect-error",
+    "# NOQA: E501",
+    "# ruff: noqa",
+    "#type:ignore[misc]",
+    "//nolint:errcheck",
+    "# nosec B101",
+    "// #nosec G101",
+    "#[allow(dead_code)]",
+    '@SuppressWarnings("all")',
+  ])("%s is found and can be taken out", (directive) => {
+    const text = `${directive}\nrun()  ${directive}\n`;
+    const found = added(["a.x", "run()\n", text]);
+    expect(found.map(({ line }) => line)).toEqual([1, 2]);
+    expect(withoutSuppressions(text, found)).toBe("run()\n");
+  });
+
+  it("are not added by moving, by prose, or by code that only looks alike", () => {
+    expect(added(["a.py", "a()  # noqa\nb()\n", "b()\n    a(1)  # noqa\n"])).toEqual([]);
+    expect(added(["a.py", "a()  # noqa\n", undefined], ["b.py", undefined, "a()  # noqa\n"])).toEqual([]);
+    expect(added(["README.md", "", "Write `# noqa`.\n"], ["a.js", "", "allow(noqa); // nosecret here\n"])).toEqual([]);
+  });
+
+  it("are added by widening one, or by moving one to other code in another file", () => {
+    expect(added(["a.py", "a()  # noqa: E1\n", "a()  # noqa\n"])).toHaveLength(1);
+    expect(added(["a.py", "a()  # noqa\n", "a()\n"], ["b.py", "b()\n", "b()  # noqa\n"])).toHaveLength(1);
+  });
+});
+
+it.each([
+  ["CI=1 ./check.sh && python3 verify.py src/a.py", ["check.sh", "verify.py"]],
+  ["cd web && npm test", ["web/scripts/run.js"]],
+  ["npx jest --config=conf/j.js src/a.js", ["conf/j.js"]],
+  ["node --check a.js; grep -q fixed a.js; node src/a.js; python3 main.py; eslint a.js", []],
+])("%s is defined by %j", async (line, paths) => {
+  const files = {
+    "web/package.json": '{"scripts": {"pretest": "npm run all", "all": "node scripts/run.js; npm test"}}',
+  };
+  expect([...(await traceCommands([line], async (path) => files[path])).files]).toEqual(paths);
+});
+
+it("tells a linter from a command that runs tests", () => {
+  const linters = ["npx eslint src test", "npm run lint && tsc", "python3 -m mypy .", "cd a; go vet ./..."];
+  const others = [
+    "npm test",
+    "tsc && vitest",
+    "pytest tests/lint",
+    "node --test test/lint",
+    "node test/lint.js",
+    "./tests/lint.sh",
+  ];
+  expect([...linters, ...others].filter(runsNoTests)).toEqual(linters);
+});
+
+it.each([
+  "printf '%s|' {files}",
+  "printf '%s|' \"{files}\"",
+  "sh -c \"printf '%s|' {files}\"",
+  "sh -c 'printf \"%s|\" {files}'",
+])("file names stay text in %s", (command) => {
+  const names = ["it's a.js", '$(echo x) `echo y` "$&".js', "-v.js"];
+  const printed = execSync(fillFiles(command, names), { cwd: makeFolder().root, encoding: "utf8" });
+  expect(printed).toBe(`${names[0]}|${names[1]}|./-v.js|`);
+});
