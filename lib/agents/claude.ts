@@ -14,14 +14,25 @@ export async function callClaude(spec: ClaudeSpec, call: AgentCall): Promise<Age
   const readRules = "name" in spec ? await referenceRules(spec.name, call) : [];
   const run = await runClient("claude", claudeArgs(spec, call, readRules), {
     cwd: call.root,
+    // As plain text: with stream-json input, an unknown agent is silently replaced by the default one.
     input: call.request.prompt,
-    // The variable would win over the flag.
-    env: spec.effort ? { CLAUDE_CODE_EFFORT_LEVEL: undefined } : {},
+    env: envOf(spec, call),
     timeoutMs: call.timeoutMs,
     signal: call.signal,
     onSpawn: call.onSpawn,
   });
   return { reply: run.interruption ?? replyOf(spec, call, run), usage: usageIn(run.events) };
+}
+
+function envOf(spec: ClaudeSpec, call: AgentCall): Record<string, string | undefined> {
+  const mentionsPath = /(?<![\w@])@[^\s@]/.test(call.request.prompt);
+  return {
+    // The variable would win over the flag.
+    ...(spec.effort && { CLAUDE_CODE_EFFORT_LEVEL: undefined }),
+    // An `@path` in quoted text would attach that file, from anywhere on the disk. Only when it is needed, since
+    // this also withholds the CLAUDE.md files of subfolders.
+    ...((call.untrusted || mentionsPath) && { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" }),
+  };
 }
 
 function replyOf(spec: ClaudeSpec, call: AgentCall, run: ClientRun): AgentReply {
