@@ -1,8 +1,8 @@
 import { chmod, lstat, mkdtemp, readdir, realpath, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { codeOf } from "../errors.ts";
-import { pathWithin } from "./dependencies.ts";
+import { pathWithin } from "../files.ts";
+import { isAlive } from "../process/identity.ts";
 
 const PREFIX = "code-improver-copy-";
 const HOLDER = new RegExp(`^${PREFIX}(\\d+)-\\w{6}$`);
@@ -12,8 +12,9 @@ export async function makeHolder(root: string): Promise<string> {
   const parent = await folderOutside(root);
   for (const name of await readdir(parent).catch(() => [])) {
     const pid = HOLDER.exec(name)?.[1];
-    // Another user's is not ours to remove.
-    if (pid !== undefined && isGone(Number(pid))) await removeHolder(join(parent, name)).catch(() => {});
+    if (pid === undefined || isAlive({ pid: Number(pid), started: null })) continue;
+    // It may be another user's, and not ours to remove.
+    await removeHolder(join(parent, name)).catch(() => {});
   }
   return mkdtemp(join(parent, `${PREFIX}${process.pid}-`));
 }
@@ -34,13 +35,4 @@ async function folderOutside(root: string): Promise<string> {
   const temporary = await realpath(tmpdir());
   if (pathWithin(root, temporary) === null) return temporary;
   return pathWithin(root, homedir()) === null ? homedir() : dirname(root);
-}
-
-function isGone(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return codeOf(error) === "ESRCH";
-  }
 }

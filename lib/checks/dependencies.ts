@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, realpath, stat, symlink } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
+import { pathWithin } from "../files.ts";
 import { tryGit } from "../tree/git.ts";
 
 // Build output is left out on purpose: it was made from the fixed code.
@@ -18,12 +19,6 @@ export async function findDependencies(root: string): Promise<string[]> {
 
 export function isVirtualenv(folder: string): boolean {
   return existsSync(join(folder, "pyvenv.cfg")) || existsSync(join(folder, "conda-meta"));
-}
-
-/** The path from `root`, or null if it lies outside. */
-export function pathWithin(root: string, path: string): string | null {
-  const inner = relative(root, path);
-  return inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? null : inner;
 }
 
 export async function linkDependencies(root: string, copy: string, paths: readonly string[]): Promise<void> {
@@ -46,7 +41,7 @@ async function linkPackages(from: string, to: string, trees: { root: string; cop
     if (source === null || CACHE.test(name)) return;
     if (name.startsWith("@") || name === ".bin") return linkPackages(source, join(to, name), trees);
     const own = pathWithin(trees.root, source);
-    const isWorkspace = own !== null && !own.split(sep).includes("node_modules");
+    const isWorkspace = own !== null && !own.split("/").includes("node_modules");
     return link(source, join(to, name), isWorkspace ? join(trees.copy, own) : source);
   };
   await Promise.all((await readdir(from)).map(linkOne));

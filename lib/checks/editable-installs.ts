@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, sep } from "node:path";
-import { isVirtualenv, pathWithin } from "./dependencies.ts";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { pathWithin } from "../files.ts";
+import { isVirtualenv } from "./dependencies.ts";
 
 /** How `pip install -e` ties Python to the user's tree. Paths are from its root. */
 export interface EditableInstalls {
@@ -21,7 +22,7 @@ export async function findEditableInstalls(root: string, dependencies: readonly 
       if (inner === null) continue;
       if (name === null) found.importRoots.push(inner);
       else if (name === basename(inner, ".py")) found.importRoots.push(dirname(inner));
-      else found.leadingBack.push(inner.replaceAll(sep, "/"));
+      else found.leadingBack.push(inner);
     }
   }
   // The install may be in an environment that we cannot see, such as Poetry's.

@@ -1,6 +1,6 @@
-import { posix, resolve, sep } from "node:path";
+import { posix, resolve } from "node:path";
+import { pathWithin } from "../files.ts";
 import { shellWord } from "../text.ts";
-import { pathWithin } from "./dependencies.ts";
 import { isNamedAsTest, isTestData } from "./test-files.ts";
 import type { CheckContext } from "./types.ts";
 
@@ -13,9 +13,7 @@ export function fileOfPin(pin: string, root: string, files: ReadonlySet<string>)
     .trim()
     .replaceAll("\\", "/")
     .replace(/(::| > |#|:\d).*$/s, "");
-  return [pin, bare]
-    .map((name) => pathWithin(root, resolve(root, name))?.replaceAll(sep, "/"))
-    .find((path) => path !== undefined && files.has(path));
+  return [pin, bare].flatMap((name) => pathWithin(root, resolve(root, name)) ?? []).find((path) => files.has(path));
 }
 
 /**

@@ -66,7 +66,9 @@ async function prove(context: CheckContext, scratch: Scratch, request: PinReques
   if (doubt) return doubt;
   if (pins.some(isFindingsFile))
     return inconclusive("The fix is in the pin itself, so there is no old code to fail on.");
-  const back = (await scratch.leadingBack()).find((folder) => changed.some(({ path }) => path.startsWith(folder)));
+  const back = (await scratch.leadingBack()).find((folder) =>
+    changed.some(({ path }) => folder === "." || `${path}/`.startsWith(`${folder}/`)),
+  );
   if (back) return inconclusive(`An editable install of ${back} leads from the copy back to the fixed code.`);
   return doesNotBite(
     `With ${listSome(pins)} on the code before the fix, ${listSome(commands.map(quoted))} still passes. ` +

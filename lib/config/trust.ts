@@ -1,5 +1,6 @@
+import { parseSpec } from "../agents/parse-spec.ts";
 import { InputError } from "../errors.ts";
-import type { Options } from "./options.ts";
+import type { Options, SpecOption } from "./options.ts";
 import { readConfig } from "./read-config.ts";
 import { readAllowed, updateAllowed } from "./trust-store.ts";
 
@@ -22,7 +23,7 @@ export function allowedCommands(root: string): Promise<string[]> {
 /** Everything in the options that makes us run something. */
 export function commandsIn(options: Options): string[] {
   const specs = [...(options.reviewer ?? []), options.fixer, options.finalizer];
-  const agents = specs.map((spec) => (typeof spec === "string" ? commandOfSpec(spec.trim()) : undefined));
+  const agents = specs.map((spec) => spec && commandOf(spec));
   const commands = [...(options.check ?? []), options.pin_command, options.setup, ...agents];
   return [...new Set(commands.flatMap((command) => command?.trim() || []))];
 }
@@ -40,9 +41,10 @@ export async function untrustedCommands(
   return [...new Set(rest.filter((command) => !allowed.includes(command.trim())))];
 }
 
-function commandOfSpec(spec: string): string | undefined {
-  if (/^codex\s*(:|$)/i.test(spec)) return "codex";
-  return /^command\s*:(.*)$/is.exec(spec)?.[1];
+function commandOf(option: SpecOption): string | undefined {
+  const spec = parseSpec(option);
+  if (spec.kind === "codex") return spec.kind;
+  return spec.kind === "command" ? spec.command : undefined;
 }
 
 async function committedCommands(root: string, ref: string): Promise<string[]> {

@@ -10,6 +10,9 @@ export interface YamlFile {
   lineOf(path: readonly PropertyKey[]): number;
 }
 
+/** Indentation, and the gap after a key or a dash: text copied from a web page has no-break spaces there. */
+const PASTED_SPACING = /^[ \u00A0]*(?:(?:[\w-]+:|-)[ \u00A0]+)*/gm;
+const plainSpaces = (spacing: string) => spacing.replaceAll("\u00A0", " ");
 const QUOTE_IT = 'Put the value in quotes if it holds ": " or starts with one of * ! & { [ @.';
 const PLAIN_WORDS: Partial<Record<ErrorCode, [cause: string, remedy: string]>> = {
   TAB_AS_INDENT: ["YAML does not allow tabs for indentation", "Use spaces."],
@@ -23,7 +26,7 @@ export function configError(line: number, cause: string, remedy: string): InputE
 }
 
 export function parseYaml(saved: string): YamlFile {
-  const text = cleanText(saved).replaceAll("\r", "\n");
+  const text = cleanText(saved).replaceAll("\r", "\n").replace(PASTED_SPACING, plainSpaces);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
   const lineAt = (offset = 0) => Math.max(1, lineCounter.linePos(offset).line);

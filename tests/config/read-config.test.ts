@@ -18,6 +18,7 @@ describe("a config as people save it", () => {
     ["a byte-order mark", `\uFEFF${TEXT}`],
     ["UTF-16", utf16()],
     ["big-endian UTF-16", utf16().swap16()],
+    ["no-break spaces", TEXT.replace(/ {2}- |: /g, (spacing) => spacing.replaceAll(" ", "\u00A0"))],
     ["dashes", TEXT.replace("max_rounds", "max-rounds")],
     ["camelCase", TEXT.replace("max_rounds", "maxRounds")],
     ["capitals", TEXT.replace("max_rounds", "MAX_ROUNDS")],

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { NODE_PROJECT, PYTHON_PROJECT, startProject } from "../checks/project.ts";
+import { ADD_TEST, NODE_PROJECT, PYTHON_PROJECT, startProject } from "../checks/project.ts";
 import { projectRoot } from "../support/repo.ts";
 
 const SUITE = `import { describe, it } from "node:test";
@@ -42,6 +42,18 @@ it("sets aside the known failures of Vitest", async () => {
   const { first, after } = await learn(files, command);
   expect(first).toMatchObject({ passed: true, failing: ["a.test.js > one"] });
   expect(await after({ "a.js": "throw 1;" })).toMatchObject({ passed: false, failing: null });
+});
+
+it("proves a pin with Vitest and a real node_modules", async () => {
+  const files = { ...NODE_PROJECT, "src/calc.js": "export const add = (a, b) => a - b;" };
+  delete files["node_modules/one/index.js"];
+  const links = { node_modules: join(projectRoot, "node_modules") };
+  const project = await startProject(files, { pin_command: "node_modules/.bin/vitest run {files}" }, links);
+  project.write({
+    "src/calc.js": "export const add = (a, b) => a + b;",
+    "test/add.test.js": ADD_TEST.replace("node:test", "vitest"),
+  });
+  expect(await project.prove(["test/add.test.js"])).toMatchObject([{ result: "proven" }]);
 });
 
 describe.skipIf(spawnSync("python3", ["-c", "import pytest"]).status !== 0)("with pytest", () => {
