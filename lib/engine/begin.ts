@@ -7,7 +7,8 @@ import { haltOnViolations } from "./guard.ts";
 import { isWhole, LEDGER_VERSION, type Ledger, type Memory } from "./ledger.ts";
 import type { Observation } from "./observation.ts";
 import { findingsOf, unsettledBlockers } from "./queries.ts";
-import { LOOP, note, remember, unpark } from "./record.ts";
+import type { HaltReason } from "./result.ts";
+import { halt, LOOP, note, remember, unpark } from "./record.ts";
 import { newRun, type RunStart } from "./run.ts";
 import { matcherFor } from "./scope.ts";
 import { type Branch, newSeries } from "./series.ts";
@@ -28,6 +29,8 @@ export interface Beginning {
   undone: readonly string[];
   tracked: readonly string[];
   notes: readonly string[];
+  /** Why the run cannot go on, if that is known already. */
+  obstacle: { reason: HaltReason; message: string } | null;
 }
 
 export function continuesSeries(previous: Ledger | Memory | null, fresh: boolean): previous is Ledger {
@@ -49,6 +52,7 @@ export function beginRun(previous: Ledger | Memory | null, beginning: Beginning)
     for (const finding of findingsOf(ledger)) if (finding.status === "parked") unpark(finding);
   }
   liftViolations(ledger, beginning);
+  if (beginning.obstacle) halt(ledger, beginning.obstacle.reason, beginning.obstacle.message);
   if (ledger.series.violations.length > 0) haltOnViolations(ledger, "earlier in this series");
   else if (continued && decision === null) repeatEscalation(ledger, continued);
   advance(ledger, seen);

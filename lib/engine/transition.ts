@@ -73,7 +73,7 @@ function look(ledger: Ledger, work: Work | undefined, { seen, ledgerTampered }: 
     halt(
       ledger,
       "ledger-tampered",
-      "ledger.json was changed while the run was under way, and has been put back. Edit it only between runs.",
+      "ledger.json was changed while the run was under way, and has been put back; the changed one is ledger.tampered.json. Edit it only between runs.",
     );
   }
   if ("problem" in seen) {

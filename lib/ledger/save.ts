@@ -28,7 +28,7 @@ export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledg
   }
   const ledger = { ...draft, revision: Math.max(draft.revision, madeFrom ?? 0) + 1 };
   const { out_dir: outDir } = ledger.run;
-  hideFromGit(place, outDir);
+  hideFromGit(place.repository.root, outDir);
 
   const text = `${JSON.stringify(ledger, null, 1)}\n`;
   const exports = JSON.stringify([digest(text), digestOfExport(outDir)]);
@@ -39,8 +39,8 @@ export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledg
   return ledger;
 }
 
-export function hideFromGit({ repository }: Place, outDir: string): void {
-  const stateFolder = join(repository.root, STATE_FOLDER);
+export function hideFromGit(root: string, outDir = join(root, STATE_FOLDER)): void {
+  const stateFolder = join(root, STATE_FOLDER);
   for (const folder of pathWithin(stateFolder, outDir) === null ? [stateFolder, outDir] : [stateFolder]) {
     if (!existsSync(join(folder, ".gitignore"))) writeAtomic(join(folder, ".gitignore"), "*\n");
   }

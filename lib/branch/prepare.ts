@@ -1,0 +1,99 @@
+import { cpSync, existsSync, lstatSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { continuesSeries } from "../engine/begin.ts";
+import { isWhole, type Ledger, type Memory } from "../engine/ledger.ts";
+import type { Run } from "../engine/run.ts";
+import { matcherFor } from "../engine/scope.ts";
+import type { Branch } from "../engine/series.ts";
+import type { BranchSettings } from "../engine/settings.ts";
+import type { CodeReply } from "../engine/task.ts";
+import { InputError } from "../errors.ts";
+import { pathWithin } from "../files.ts";
+import { WORKTREES_FOLDER } from "../ledger/place.ts";
+import { runProcess, type Supervision } from "../process/run-process.ts";
+import type { RunPlan } from "../run/start.ts";
+import { listSome } from "../text.ts";
+import { git, tryGit } from "../tree/git.ts";
+import { DEFAULT_PROTECT } from "../tree/working-tree.ts";
+import { branchName, commitPaths } from "./commits.ts";
+import { addWorktree, removeWorktree } from "./worktree.ts";
+
+export interface PreparedBranch {
+  branch: Branch;
+  notes: string[];
+}
+
+/** The worktree that a `--branch` run works in: its series' own, or a new one at HEAD. */
+export async function prepareBranch(plan: RunPlan, options: BranchSettings, runId: string, previous: Ledger | Memory | null): Promise<PreparedBranch> {
+  const { root } = plan.repository;
+  const links = options.link.map((folder) => linkable(root, folder));
+  const earlier = isWhole(previous) ? previous.series : null;
+  const prepared =
+    earlier?.branch && continuesSeries(previous, plan.fresh) ? await reopen(root, earlier.branch) : await create(plan, options, runId);
+  // One that holds work is kept, until `rollback`.
+  if (earlier?.branch && earlier.branch !== prepared.branch && earlier.changed.length === 0) await removeWorktree(root, earlier.branch.worktree);
+
+  for (const folder of links) {
+    const link = join(root, prepared.branch.worktree, folder);
+    mkdirSync(dirname(link), { recursive: true });
+    if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(join(root, folder), link, "junction");
+  }
+  return prepared;
+}
+
+function linkable(root: string, folder: string): string {
+  const inside = pathWithin(root, resolve(root, folder));
+  if (inside && inside !== "." && existsSync(join(root, inside))) return inside;
+  throw new InputError(`The folder to link, ${folder}, is not in ${root}.`, "Install it first, or use --setup to install it in the worktree.");
+}
+
+async function reopen(root: string, branch: Branch): Promise<PreparedBranch> {
+  if (existsSync(join(root, branch.worktree, ".git"))) return { branch, notes: [] };
+  await addWorktree(root, branch.worktree, branch.commits.at(-1)?.commit ?? branch.base_commit);
+  return { branch, notes: ["The series' worktree was gone and was made anew from its last commit."] };
+}
+
+async function create({ repository: { root }, settings }: RunPlan, options: BranchSettings, runId: string): Promise<PreparedBranch> {
+  const head = await tryGit(root, ["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]);
+  if (!head) throw new InputError("--branch starts from HEAD, and this repository has no commit.", "Commit your work first, or leave --branch out.");
+  const isCommitted = settings.target === "." || (await tryGit(root, ["cat-file", "-e", `HEAD:${settings.target}`])) !== null;
+  if (!isCommitted && !options.with_uncommitted) {
+    throw new InputError(`--branch starts from HEAD, which does not hold ${settings.target}.`, "Commit it, or add --with-uncommitted.");
+  }
+
+  const status = await git(root, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"]);
+  const uncommitted = [...new Set(status.split("\0").filter(Boolean).map((entry) => entry.slice(3)))];
+  const isProtected = matcherFor([...DEFAULT_PROTECT, ...settings.protect]);
+  const taken = new Set(options.with_uncommitted ? uncommitted.filter((path) => !isProtected(path) && !path.endsWith("/")) : []);
+  const left = uncommitted.filter((path) => !taken.has(path));
+
+  const branch: Branch = {
+    worktree: `${WORKTREES_FOLDER}/${runId}`,
+    base_commit: head,
+    base_branch: await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"]),
+    commits: [],
+    pull_request: null,
+  };
+  await addWorktree(root, branch.worktree, head);
+  const worktree = join(root, branch.worktree);
+  for (const path of taken) copyOver(join(root, path), join(worktree, path));
+  const first = taken.size > 0 && (await commitPaths(worktree, [...taken], branchName(settings.target, runId, "uncommitted"), "Take uncommitted work along"));
+  if (first) branch.commits.push(first);
+
+  const remedy = options.with_uncommitted ? "Protected files and nested repositories are never committed." : "--with-uncommitted takes it along.";
+  return { branch, notes: left.length > 0 ? [`Uncommitted work was left behind, and is not on the branch: ${listSome(left)}. ${remedy}`] : [] };
+}
+
+function copyOver(from: string, to: string): void {
+  rmSync(to, { recursive: true, force: true });
+  const source = lstatSync(from, { throwIfNoEntry: false });
+  if (source && !source.isDirectory()) cpSync(from, to, { verbatimSymlinks: true });
+}
+
+export async function runSetup({ settings, work_root: cwd }: Run, supervision: Supervision): Promise<CodeReply> {
+  const shell = settings.branch?.setup ?? "";
+  const timeoutMs = settings.checks.timeout_seconds * 1000;
+  const { exitCode, ending, stdout, stderr } = await runProcess({ ...supervision, command: { shell }, cwd, timeoutMs, maxOutputBytes: 2000 });
+  if (exitCode === 0) return { kind: "done", notes: [] };
+  throw new InputError(`\`${shell}\` ${ending === "exited" ? `exited with ${exitCode}` : ending}: ${stderr || stdout}`, "Mend the setup command and run again.");
+}

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { planImprove } from "../../run/plan-improve.ts";
+import { addOptionFlags, addRunFlags, LOOP_FLAGS, optionsFromFlags, runFlags } from "../flags.ts";
+import { runAndShow } from "../run-to-end.ts";
+
+const HELP = `
+A SPEC is claude[:model], codex[:model], agent:<plugin:name>, skill:<plugin:name> or command:<shell line>.
+
+Examples:
+  code-improver run src --reviewer claude --scope 'src/**' --scope 'tests/**' --check 'npm test'
+  code-improver run src --reviewer codex --reviewer 'command:biome lint --reporter=sarif src'
+  code-improver run src --reviewer claude --decision 'Keep the old flag; it is documented.'`;
+
+export function define(command: Command): void {
+  addOptionFlags(addRunFlags(command.argument("<target>", "the folder to improve")), LOOP_FLAGS)
+    .addHelpText("after", HELP)
+    .action(async (target: string, flags: Record<string, unknown>) => {
+      const run = runFlags(flags);
+      const options = optionsFromFlags(flags);
+      const plan = await planImprove({ ...run, cwd: process.cwd(), target, options, source: "flags", defaultFixer: { kind: "claude" } });
+      process.exitCode = await runAndShow(plan, run);
+    });
+}

@@ -1,0 +1,33 @@
+import { resolve } from "node:path";
+import { InputError } from "../errors.ts";
+import { pathWithin } from "../files.ts";
+import { WORKTREES_FOLDER } from "../ledger/place.ts";
+import { readAll, type Stored } from "../ledger/read.ts";
+import { listSome } from "../text.ts";
+import { findRepository } from "../tree/repository.ts";
+import type { Repository } from "../tree/types.ts";
+
+/** The repository whose runs a folder belongs to. In one of our own worktrees, that is the user's. */
+export function homeRepository(cwd: string): Promise<Repository | null> {
+  const at = cwd.replaceAll("\\", "/").lastIndexOf(`/${WORKTREES_FOLDER}/`);
+  return findRepository(at < 0 ? cwd : cwd.slice(0, at));
+}
+
+export async function requireRepository(cwd = process.cwd()): Promise<Repository> {
+  const repository = await homeRepository(cwd);
+  if (!repository) throw new InputError(`${cwd} is not in a git repository.`, "Change to the project's folder and run again.");
+  return repository;
+}
+
+/** The ledgers, latest first; with `target`, only those of that target or in that run folder. Never empty. */
+export function requireLedgers(repository: Repository, target?: string): [Stored, ...Stored[]] {
+  const { stored, damaged } = readAll(repository);
+  const path = target === undefined ? undefined : resolve(target);
+  const isWanted = ({ ledger: { run } }: Stored) =>
+    path === undefined || run.out_dir === path || [target, pathWithin(repository.root, path)].includes(run.settings.target);
+  const [first, ...rest] = stored.filter(isWanted);
+  if (first) return [first, ...rest];
+  if (damaged.length > 0) throw new InputError("No ledger can be read.", damaged.join(" "));
+  if (stored.length === 0) throw new InputError(`No run is on record in ${repository.root}.`, "Start one with `code-improver run`.");
+  throw new InputError(`No run on ${target} is on record.`, `There are runs on: ${listSome(stored.map(({ ledger }) => ledger.run.settings.target))}.`);
+}

@@ -1,0 +1,72 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { refusal } from "../engine/refusal.ts";
+import { codeOf, InputError, messageOf } from "../errors.ts";
+import { EXIT } from "./exit-codes.ts";
+import { printJson, warn } from "./output.ts";
+
+/** Each is `commands/<name>.ts`, whose `define` adds its arguments and action. Only the one asked for is loaded. */
+const COMMANDS = {
+  run: "review and fix a folder until a review is clean",
+  pr: "do the same for the current branch's changes",
+  plan: "draft a plan and harden it by review",
+  review: "review a pull request or the current branch, read-only",
+  status: "show where the latest run stands",
+  wait: "wait for a run and print its result",
+  cancel: "end the run under way and keep its ledger",
+  done: "end the run under way early, as force-done",
+  decide: "rule on a finding, accept a violation or revoke a decision",
+  undo: "put back what the last series of runs changed",
+  rollback: "delete all of code-improver's state in this repository",
+  report: "write a run's report as Markdown, HTML, SARIF or JSON",
+  metrics: "print a run's figures, or total many",
+  targets: "print a CI job matrix of the folders that a glob matches",
+  doctor: "check that everything a run needs is in place",
+  init: "write a commented .code-improver.yaml",
+  allow: "approve a command for this repository",
+  // Unlisted: the skills and the GitHub Action call these.
+  "find-skill": null,
+  converse: null,
+  action: null,
+};
+
+const EXAMPLES = `
+Examples:
+  code-improver run src --reviewer codex --check 'npm test'
+  code-improver pr --reviewer claude --branch
+  code-improver status --watch
+
+Exit codes: 0 converged, 1 capped, 2 bad usage or input, 3 escalation, 4 halted.
+Each command has its own --help.`;
+
+export async function main(args: readonly string[]): Promise<void> {
+  // A reader such as `head` may leave early; a run goes on without it.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const program = new Command("code-improver")
+    .description("A review and fix loop that you can walk away from.")
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .addHelpText("after", EXAMPLES)
+    .showHelpAfterError("Add --help for the usage.")
+    .exitOverride();
+  try {
+    const wanted = args[0] === "help" ? args[1] : args[0];
+    for (const [name, summary] of Object.entries(COMMANDS)) {
+      const command = program.command(name, { hidden: summary === null }).description(summary ?? "");
+      if (name === wanted) (await import(`./commands/${name}.ts`)).define(command);
+    }
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = report(error, args.includes("--json"));
+  }
+}
+
+function report(error: unknown, asJson: boolean): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return 0;
+  const isUsage = error instanceof InputError || error instanceof CommanderError;
+  const message = isUsage ? messageOf(error) : `${messageOf(error)}. What was saved before is whole; \`code-improver doctor\` may name the cause.`;
+  if (!(error instanceof CommanderError)) warn(`code-improver: ${message}`);
+  if (!isUsage && codeOf(error) === undefined && process.env.CODE_IMPROVER_DEBUG && error instanceof Error) warn(error.stack ?? "");
+  if (asJson) printJson(refusal(isUsage ? "bad-input" : "task-failed", message));
+  return isUsage ? EXIT.usage : EXIT.halted;
+}

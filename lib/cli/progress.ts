@@ -1,0 +1,70 @@
+import { formatSpec } from "../engine/agent-spec.ts";
+import type { Ledger } from "../engine/ledger.ts";
+import { currentRound } from "../engine/phase.ts";
+import { activityOf, roundLine } from "../report/wording.ts";
+import { duration, listSome, oneLine, printable } from "../text.ts";
+import { coloursFor } from "./output.ts";
+
+const CLEAR_LINE = "\r\u001b[2K";
+
+/** A run's progress on stderr: a line an event, and in a terminal a last line that keeps the time. */
+export class Progress {
+  readonly #began = Date.now();
+  readonly #told = new Set<string>();
+  readonly #colours = coloursFor(process.stderr);
+  readonly #clock = process.stderr.isTTY && process.env.TERM !== "dumb" ? setInterval(() => this.#drawClock(), 1000).unref() : null;
+  #now = "";
+
+  show(ledger: Ledger): void {
+    const { run, result } = ledger;
+    this.#tell("settings", settingsLine(ledger));
+    ledger.rounds.forEach((round, index) => {
+      if (round.run === run.id) this.#tell(`round ${index}`, roundLine(round));
+    });
+    // The summary holds the notes of the last step.
+    if (!result) for (const note of run.notes) this.#tell(note, `Note: ${note}`);
+    const round = currentRound(ledger);
+    const stage = run.finalizing ? "Finalize" : round === 0 ? "Start" : `Round ${round}`;
+    for (const { ticket, work, delay_ms, problems } of run.pending) {
+      const delay = delay_ms > 0 ? `, after waiting ${duration(delay_ms)}` : "";
+      this.#tell(`${ticket} ${problems.length}`, `${stage}: ${activityOf(work)}${problems.length > 0 ? ", asked to mend its reply" : delay}`);
+    }
+    this.#now = listSome(run.pending.map(({ work }) => activityOf(work)), 2);
+  }
+
+  close(): void {
+    if (!this.#clock) return;
+    clearInterval(this.#clock);
+    process.stderr.write(CLEAR_LINE);
+  }
+
+  #tell(key: string, text: string): void {
+    if (this.#told.has(key)) return;
+    this.#told.add(key);
+    process.stderr.write(`${this.#clock ? CLEAR_LINE : ""}${this.#colours.dim(this.#stamp())} ${printable(oneLine(text))}\n`);
+  }
+
+  #drawClock(): void {
+    const line = printable(`${this.#stamp()} … ${this.#now}`).slice(0, (process.stderr.columns || 80) - 1);
+    process.stderr.write(CLEAR_LINE + this.#colours.yellow(line));
+  }
+
+  #stamp(): string {
+    return `[${duration(Date.now() - this.#began).padStart(6)}]`;
+  }
+}
+
+/** The settings in force, so that a misplaced flag is seen at once. */
+export function settingsLine({ run: { settings } }: Ledger): string {
+  const { mode, topic, reviewers, fixer, scope, checks, max_rounds: rounds } = settings;
+  return [
+    `${mode} ${JSON.stringify(topic)}`,
+    `reviewer ${reviewers.map(formatSpec).join(" + ")}`,
+    mode !== "review" && `fixer ${formatSpec(fixer)}`,
+    mode === "improve" && `scope ${listSome(scope, 5)}`,
+    mode === "improve" && (checks.commands.length > 0 ? `check ${checks.commands.join(" + ")}` : "no check"),
+    mode !== "review" && `at most ${rounds} ${mode === "plan" ? "persona" : "fix"} round${rounds === 1 ? "" : "s"}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
+}

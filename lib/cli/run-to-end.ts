@@ -1,0 +1,65 @@
+import { constants } from "node:os";
+import { resolveInstalled } from "../agents/installed.ts";
+import type { Ledger } from "../engine/ledger.ts";
+import { refusal } from "../engine/refusal.ts";
+import type { Result } from "../engine/result.ts";
+import { drive } from "../run/drive.ts";
+import { ownerFor } from "../run/owner.ts";
+import { type RunPlan, startRun } from "../run/start.ts";
+import { stopRun } from "../run/step.ts";
+import { Progress } from "./progress.ts";
+import { showResult } from "./summary.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export interface Finished {
+  result: Result;
+  /** Null if the run never started, or its ledger is no longer its own. */
+  ledger: Ledger | null;
+  /** The exit code, if a signal ended the run. */
+  signalCode: number | null;
+}
+
+/** Runs a plan in this process, with progress on stderr. Ctrl-C ends it as `cancel` would. */
+export async function runToEnd(plan: RunPlan, token: string | null = null): Promise<Finished> {
+  const interruption = new AbortController();
+  let signalCode: number | null = null;
+  const interrupt = (signal: NodeJS.Signals) => {
+    signalCode ??= 128 + constants.signals[signal];
+    interruption.abort();
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  const progress = new Progress();
+  try {
+    const started = await startRun(await withAgentsConfirmed(plan), { driver: "cli", owner: ownerFor(process.pid), token });
+    if ("refused" in started) return { result: started.refused, ledger: null, signalCode };
+    const { place, ledger: first } = started;
+    const driven = await drive(place, first, { signal: interruption.signal, onChange: (ledger) => progress.show(ledger) });
+    const ledger = driven && !driven.result ? await stopRun(place, first.run.id, "cancelled", "Interrupted. Run again to carry on.") : driven;
+    const result = ledger?.result ?? refusal("cancelled", `Run ${first.run.id} was superseded or rolled back by another process.`);
+    return { result, ledger, signalCode };
+  } finally {
+    progress.close();
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+  }
+}
+
+/** Runs a plan and prints its result. Gives the exit code. */
+export async function runAndShow(plan: RunPlan, { json, token }: { json?: boolean; token?: string }): Promise<number> {
+  const { result, signalCode } = await runToEnd(plan, token);
+  const code = showResult(result, { json, mode: plan.settings.mode });
+  return signalCode ?? code;
+}
+
+/** Completes the agents' names, or notes the one that is missing, before anyone is paid. */
+export async function withAgentsConfirmed(plan: RunPlan): Promise<RunPlan> {
+  const { settings } = plan;
+  const { reviewers, fixer, finalizer, mode } = settings;
+  const writers = mode === "review" ? [] : mode === "plan" || !finalizer ? [fixer] : [fixer, finalizer];
+  const found = await resolveInstalled([...reviewers, ...writers], { cwd: plan.repository.root, pluginDirs: settings.plugin_dirs });
+  if (!Array.isArray(found)) {
+    return { ...plan, obstacle: { reason: reviewers.includes(found.spec) ? "reviewer-unavailable" : "fixer-failed", message: found.message } };
+  }
+  const [foundFixer = fixer, foundFinalizer = finalizer] = found.slice(reviewers.length);
+  return { ...plan, settings: { ...settings, reviewers: found.slice(0, reviewers.length), fixer: foundFixer, finalizer: foundFinalizer } };
+}

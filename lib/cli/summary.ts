@@ -1,0 +1,35 @@
+import type { Result } from "../engine/result.ts";
+import type { Mode } from "../engine/settings.ts";
+import { headline, proofLine } from "../report/wording.ts";
+import { clip, listSome, oneLine, plural } from "../text.ts";
+import { exitCodeOf } from "./exit-codes.ts";
+import { coloursFor, print, printJson } from "./output.ts";
+
+const BLOCKERS_SHOWN = 15;
+
+/** Prints a run's result, for people or as JSON, and gives its exit code. */
+export function showResult(result: Result, { json = false, mode = "improve" }: { json?: boolean; mode?: Mode }): number {
+  if (json) printJson(result);
+  else {
+    const colours = coloursFor(process.stdout);
+    process.stdout.write(`${colours.bold((result.converged ? colours.green : colours.red)(headline(result, mode)))}\n`);
+    print(...detailsOf(result));
+  }
+  return exitCodeOf(result);
+}
+
+function detailsOf(result: Result): string[] {
+  const { open_blocking: blockers, changed_files: changed, escalation } = result;
+  const told = new Set(escalation?.finding_ids);
+  const untold = blockers.filter(({ id }) => !told.has(id));
+  return [
+    ...(escalation ? ["", escalation.message, ""] : []),
+    ...untold.slice(0, BLOCKERS_SHOWN).map(({ id, severity, title }) => `  ${severity}: ${clip(oneLine(title), 160)} (${oneLine(id)})`),
+    untold.length > BLOCKERS_SHOWN && `  and ${untold.length - BLOCKERS_SHOWN} more`,
+    proofLine(result),
+    changed.length > 0 && `Changed: ${listSome(changed)}`,
+    result.open_minor_count > 0 && `Open, not blocking: ${plural(result.open_minor_count, "finding")}.`,
+    ...result.notes.map((note) => `Note: ${note}`),
+    result.out_dir !== "" && `Record: ${result.out_dir}`,
+  ].filter((line) => typeof line === "string");
+}

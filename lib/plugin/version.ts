@@ -1,0 +1,49 @@
+import { lstatSync } from "node:fs";
+import { join, posix } from "node:path";
+import { applyEdits, type JSONPath, modify, parse } from "jsonc-parser";
+import increment from "semver/functions/inc.js";
+import * as z from "zod";
+import type { Snapshot } from "../engine/tree-facts.ts";
+import { readIfPresent, writeAtomic } from "../files.ts";
+import { cleanText } from "../text.ts";
+import type { WorkingTree } from "../tree/types.ts";
+import { foldersUpFrom, marketplaceManifest, pluginManifest } from "./manifest.ts";
+
+const entrySchema = z.object({ name: z.string().optional(), version: z.string().optional(), source: z.unknown().optional() });
+const marketplaceSchema = z.object({ plugins: z.array(entrySchema) });
+
+export function manifestIn(text: string | null | undefined): z.infer<typeof entrySchema> {
+  return entrySchema.safeParse(parse(cleanText(text ?? ""))).data ?? {};
+}
+
+/** Sets a plugin's version to one patch step above where the series began, whatever a fixer made of it. Returns notes. */
+export async function setVersion(tree: WorkingTree, baseline: Snapshot, plugin: string): Promise<string[]> {
+  const manifest = pluginManifest(plugin);
+  const { name, version: began } = manifestIn((await tree.read(baseline, [manifest])).get(manifest));
+  const version = began === undefined ? null : increment(began, "patch");
+  if (!version) return [`The version was left alone: ${manifest} had no semantic version when the series began.`];
+
+  const written = setIn(tree.root, manifest, () => ["version"], version) ? [manifest] : [];
+  for (const folder of foldersUpFrom(plugin)) {
+    const entryPath = (text: string): JSONPath | null => {
+      const entries = marketplaceSchema.safeParse(parse(cleanText(text))).data?.plugins ?? [];
+      const isHere = (source: unknown) => typeof source === "string" && posix.join(folder, source, ".").replace(/\/$/, "") === plugin;
+      const index = entries.findIndex((entry) => entry.version !== undefined && (entry.name === name || isHere(entry.source)));
+      return index < 0 ? null : ["plugins", index, "version"];
+    };
+    if (setIn(tree.root, marketplaceManifest(folder), entryPath, version)) written.push(marketplaceManifest(folder));
+  }
+  return written.length > 0 ? [`Version ${began} became ${version} in ${written.join(" and ")}.`] : [`The version was left alone: ${manifest} is gone.`];
+}
+
+/** Replaces one value and keeps every other byte. */
+function setIn(root: string, file: string, pathIn: (text: string) => JSONPath | null, version: string): boolean {
+  const absolute = join(root, file);
+  const text = lstatSync(absolute, { throwIfNoEntry: false })?.isFile() ? readIfPresent(absolute) : null;
+  const path = text === null ? null : pathIn(text);
+  if (text === null || path === null) return false;
+  const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const json = text.slice(mark.length);
+  writeAtomic(absolute, mark + applyEdits(json, modify(json, path, version, {})));
+  return true;
+}

@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { metricsOf } from "../../metrics/collect.ts";
+import type { Ledger, Round } from "../engine/ledger.ts";
+import { writeAtomic } from "../files.ts";
+import type { Place } from "../ledger/place.ts";
+import { appendLog, hideFromGit, save } from "../ledger/save.ts";
+import { roundPage } from "../report/status-page.ts";
+import { activityOf, headline, roundLine } from "../report/wording.ts";
+import { storedTreeOf } from "./work-tree.ts";
+
+/**
+ * Stores what a transition made of `before`. The round files and metrics go first: written twice they do no harm,
+ * and a ledger then never speaks of a file that is not there.
+ */
+export async function commit(place: Place, before: Ledger | null, after: Ledger): Promise<Ledger> {
+  const { run, result } = after;
+  const tree = storedTreeOf(place.repository, run);
+  const write = (name: string, content: string | Buffer) => writeAtomic(join(run.out_dir, name), content);
+  const log: string[] = before?.run.id === run.id ? [] : [`started ${run.settings.mode} on ${run.settings.target}`];
+  hideFromGit(run.repo_root, run.out_dir);
+
+  for (const [index, round] of after.rounds.entries()) {
+    if (round.run !== run.id) continue;
+    const known = before?.rounds[index];
+    if (!known) {
+      write(findingsFile(round), roundPage(after, round));
+      log.push(roundLine(round));
+    }
+    const { fix } = round;
+    const isNews = fix && (fix.after.id !== known?.fix?.after.id || run.fix_rounds !== before?.run.fix_rounds);
+    if (isNews && known?.fix) write(`fixes-round-${round.round}.diff`, await tree.patch(fix.before, fix.after));
+  }
+  if (result) write("metrics.json", `${JSON.stringify(await metricsOf(after, tree), null, 2)}\n`);
+
+  const saved = save(place, after, before?.revision ?? null);
+  const knownTickets = new Set(before?.run.pending.map(({ ticket }) => ticket));
+  log.push(...run.pending.filter(({ ticket }) => !knownTickets.has(ticket)).map(({ work }) => activityOf(work)));
+  if (result) log.push(headline(result, run.settings.mode));
+  for (const line of log) appendLog(run.repo_root, run.id, line);
+  return saved;
+}
+
+function findingsFile({ purpose, round }: Round): string {
+  return purpose === "finalize" ? "findings-finalize.md" : `findings-round-${round}.md`;
+}

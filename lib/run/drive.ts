@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Ledger } from "../engine/ledger.ts";
+import type { Task } from "../engine/task.ts";
+import type { Place } from "../ledger/place.ts";
+import { readStored } from "../ledger/read.ts";
+import { storedRevision } from "../ledger/revision.ts";
+import { perform } from "./perform.ts";
+import { step } from "./step.ts";
+
+const MOST_AT_ONCE = 12;
+const WATCH_MS = 250;
+
+export interface DriveOptions {
+  /** Asked for each pending task that is not in hand here. The default takes them all. */
+  takes?: (task: Task) => boolean;
+  /** Ends the tasks in hand without handing in their replies; the caller then stops the run. */
+  signal?: AbortSignal;
+  onChange?: (ledger: Ledger) => void;
+}
+
+/**
+ * Performs a run's pending tasks side by side and hands in their replies, until it has a result or nothing is left
+ * to take. Returns the last ledger, or null if the run was superseded or deleted meanwhile.
+ */
+export async function drive(place: Place, first: Ledger, options: DriveOptions = {}): Promise<Ledger | null> {
+  const { takes = () => true, onChange } = options;
+  const leaving = new AbortController();
+  const signal = options.signal ? AbortSignal.any([options.signal, leaving.signal]) : leaving.signal;
+  const inHand = new Map<string, Promise<{ ticket: string; next: Ledger | null }>>();
+
+  const attend = async (ledger: Ledger, task: Task) => {
+    const { reply, usage } = await perform(place, ledger, task, signal);
+    return { ticket: task.ticket, next: signal.aborted ? ledger : await step(place, task.ticket, reply, usage) };
+  };
+
+  let ledger: Ledger | null = first;
+  onChange?.(first);
+  try {
+    while (ledger && !ledger.result && !signal.aborted) {
+      for (const task of ledger.run.pending) {
+        if (!inHand.has(task.ticket) && inHand.size < MOST_AT_ONCE && takes(task)) inHand.set(task.ticket, attend(ledger, task));
+      }
+      if (inHand.size === 0) break;
+
+      const tick = new AbortController();
+      const done = await Promise.race([...inHand.values(), sleep(WATCH_MS, null, { signal: tick.signal })]);
+      tick.abort();
+      if (done) inHand.delete(done.ticket);
+      const next: Ledger | null = done ? done.next : reloadIfChanged(place, ledger);
+      if (next && next.revision <= ledger.revision) continue;
+      ledger = next;
+      if (ledger) onChange?.(ledger);
+    }
+    return ledger;
+  } finally {
+    leaving.abort();
+    await Promise.allSettled(inHand.values());
+  }
+}
+
+/** The same run as it is stored now: another process may have moved it on, cancelled it or replaced it. */
+export function reloadIfChanged(place: Place, ledger: Ledger): Ledger | null {
+  if (storedRevision(place) === ledger.revision) return ledger;
+  const stored = readStored(place)?.ledger;
+  return stored?.run.id === ledger.run.id ? stored : null;
+}

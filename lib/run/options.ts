@@ -1,0 +1,86 @@
+import { resolve } from "node:path";
+import { parseSpec } from "../agents/parse-spec.ts";
+import { CONFIG_FILE, type Options, type SpecOption } from "../config/options.ts";
+import { readConfig } from "../config/read-config.ts";
+import { commandsIn, untrustedCommands } from "../config/trust.ts";
+import { type AgentSpec, isModel } from "../engine/agent-spec.ts";
+import type { Settings } from "../engine/settings.ts";
+import { InputError } from "../errors.ts";
+import { shellWord } from "../text.ts";
+
+export interface GivenOptions {
+  options: Options;
+  /** Only the user types flags. A model may have written a workflow's arguments, and hooks run outside permission prompts. */
+  source: "flags" | "arguments";
+  /** Whose committed config may name commands: the base's for a pull request. */
+  trustedRef?: string;
+}
+
+/** The config with what was given on top. A command that the user did not give is refused here, before anything runs. */
+export async function loadOptions(root: string, { options: given, source, trustedRef = "HEAD" }: GivenOptions): Promise<Options> {
+  const config = await readConfig(root);
+  const options = { ...config, ...given, finalize: { ...config.finalize, ...given.finalize } };
+  const typed = source === "flags" ? commandsIn(given) : [];
+  const untrusted = await untrustedCommands(root, commandsIn(options).filter((command) => !typed.includes(command)), trustedRef);
+  if (untrusted.length === 0) return options;
+  throw new InputError(
+    `These would be run for you, but come from neither a flag nor ${CONFIG_FILE} as committed at ${trustedRef}: ${untrusted.map((command) => JSON.stringify(command)).join(", ")}.`,
+    `Commit them in ${CONFIG_FILE}, or approve them yourself: ${untrusted.map((command) => `code-improver allow ${shellWord(command)}`).join("; ")}`,
+  );
+}
+
+/** What a mode settles for itself. `fixer` and `reviewers` stand where the options name none. */
+export type Basics = Pick<Settings, "mode" | "target" | "topic" | "scope" | "resume" | "fixer"> & Partial<Settings>;
+
+export function settingsFrom(root: string, options: Options, { fixer: defaultFixer, reviewers: defaultReviewers, ...basics }: Basics): Settings {
+  const tuned = (spec: AgentSpec, role: "reviewer" | "fixer" | "finalizer") => tune(spec, options[`${role}_model`], options[`${role}_effort`]);
+  const specOr = (option: SpecOption | undefined, fallback: AgentSpec) => (option === undefined ? fallback : parseSpec(option));
+  const fixer = tuned(specOr(options.fixer, defaultFixer), "fixer");
+  const finalizer = tuned(specOr(options.finalizer, options.finalizer_model ? { ...fixer, ...("model" in fixer && { model: undefined }) } : fixer), "finalizer");
+  return {
+    context: "",
+    protect: options.protect ?? [],
+    reviewers: (options.reviewer?.map(parseSpec) ?? defaultReviewers ?? []).map((spec) => tuned(spec, "reviewer")),
+    fixer,
+    finalizer: options.finalizer !== undefined || isModel(finalizer) ? finalizer : null,
+    finalize: { version_bump: Boolean(basics.plugin), narration_strip: true, docs_pass: true, ...options.finalize },
+    plugin: null,
+    plugin_dirs: (options.plugin_dir ?? []).map((folder) => resolve(root, folder)),
+    max_rounds: options.max_rounds ?? 5,
+    block_at: options.block_at ?? "major",
+    late_block_at: options.late_block_at ?? null,
+    checks: {
+      commands: [...new Set(options.check ?? [])],
+      timeout_seconds: options.check_timeout ?? 600,
+      known_failures: options.known_failures ?? false,
+      report: options.check_report ?? null,
+      pin_command: options.pin_command ?? null,
+      require_pins: options.require_pins ?? false,
+      test_files: options.test_files ?? null,
+    },
+    budget: { cost_usd: options.max_cost ?? null, tokens: options.max_tokens ?? null, minutes: options.max_minutes ?? null },
+    call_timeout_seconds: options.call_timeout ?? 1800,
+    rate_limit_wait_minutes: options.rate_limit_wait ?? 0,
+    branch: options.branch
+      ? { with_uncommitted: options.with_uncommitted ?? false, setup: options.setup ?? null, link: options.link ?? [], open_pr: options.open_pr ?? false }
+      : null,
+    plan: null,
+    review: null,
+    ...basics,
+  };
+}
+
+/** A model named in the SPEC itself wins over the role's. */
+function tune(spec: AgentSpec, model: string | undefined, effort: string | undefined): AgentSpec {
+  if (spec.kind === "command" || spec.kind === "conversation") return spec;
+  return { ...spec, model: spec.model ?? model, effort: effort ?? spec.effort };
+}
+
+/** The flags that give these options. */
+export function flagsOf({ finalize = {}, ...options }: Options): string[] {
+  return Object.entries({ ...options, ...finalize }).flatMap(([key, value]) => {
+    const name = key.replaceAll("_", "-");
+    if (typeof value === "boolean") return value ? `--${name}` : `--no-${name}`;
+    return [value ?? []].flat().flatMap((item) => [`--${name}`, typeof item === "object" ? `${item.kind}:${item.name}` : String(item)]);
+  });
+}

@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { callAgent } from "../agents/call-agent.ts";
+import type { Ledger } from "../engine/ledger.ts";
+import { usageOf } from "../engine/queries.ts";
+import { failure, UNKNOWN_USAGE, type Usage } from "../engine/replies.ts";
+import { type AgentWork, isAgentWork, type Reply, type Task } from "../engine/task.ts";
+import { messageOf } from "../errors.ts";
+import type { Place } from "../ledger/place.ts";
+import type { Supervision } from "../process/run-process.ts";
+import { repairPrompt } from "../prompts/fix.ts";
+import { doCodeWork } from "./code-work.ts";
+import { forgetProcess, registerProcess } from "./processes.ts";
+import { requestFor } from "./request.ts";
+
+export interface Performed {
+  reply: Reply;
+  usage: Usage;
+}
+
+/** Does one task in this process and its children. Whatever goes wrong comes back as a failure. */
+export async function perform(place: Place, ledger: Ledger, task: Task, signal?: AbortSignal): Promise<Performed> {
+  const pids: number[] = [];
+  const onSpawn = (pid: number) => {
+    pids.push(pid);
+    try {
+      registerProcess(place, pid);
+    } catch {
+      // A store that cannot be written fails the next step with its remedy; the child must not be left unwatched here.
+    }
+  };
+  try {
+    if (task.delay_ms > 0) await sleep(task.delay_ms, null, { signal });
+    if (isAgentWork(task.work)) return await askAgent(place, ledger, task.work, task.problems.at(-1), { signal, onSpawn });
+    return { reply: await doCodeWork(place, ledger, task.work, { signal, onSpawn }), usage: UNKNOWN_USAGE };
+  } catch (error) {
+    return { reply: failure("failed", messageOf(error)), usage: UNKNOWN_USAGE };
+  } finally {
+    for (const pid of pids) forgetProcess(place, pid);
+  }
+}
+
+async function askAgent(place: Place, ledger: Ledger, work: AgentWork, problem: string | undefined, supervision: Supervision): Promise<Performed> {
+  const { settings, work_root: root } = ledger.run;
+  const request = await requestFor(place.repository, ledger, work);
+  const maxCost = settings.budget.cost_usd;
+  return callAgent({
+    ...supervision,
+    spec: work.agent,
+    request: problem === undefined ? request : { ...request, prompt: repairPrompt(request.prompt, problem) },
+    root,
+    timeoutMs: settings.call_timeout_seconds * 1000,
+    pluginDirs: settings.plugin_dirs,
+    untrusted: settings.review?.untrusted ?? false,
+    costLeftUsd: maxCost === null ? null : maxCost - (usageOf(ledger.run).cost_usd ?? 0),
+  });
+}

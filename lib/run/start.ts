@@ -1,0 +1,104 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { prepareBranch } from "../branch/prepare.ts";
+import { beginRun } from "../engine/begin.ts";
+import { isWhole, type Ledger } from "../engine/ledger.ts";
+import { refusal } from "../engine/refusal.ts";
+import type { HaltReason, Result } from "../engine/result.ts";
+import type { RunStart } from "../engine/run.ts";
+import type { Settings } from "../engine/settings.ts";
+import { shelveRunFiles, takeIn } from "../ledger/between-runs.ts";
+import { withLock } from "../ledger/lock.ts";
+import { type Place, placeFor } from "../ledger/place.ts";
+import { readStored } from "../ledger/read.ts";
+import { assertNotLinkedAway, chosenRunFolder, defaultRunFolder } from "../ledger/run-folder.ts";
+import { listSome } from "../text.ts";
+import type { Repository } from "../tree/types.ts";
+import { commit } from "./commit.ts";
+import { carryOver, lookAtStart } from "./inherit.ts";
+import { busyMessage, makeWay, writesInPlace } from "./make-way.ts";
+import { pruneSnapshots } from "./prune.ts";
+import { treeOf } from "./work-tree.ts";
+
+/** A run whose input has been validated. */
+export interface RunPlan {
+  repository: Repository;
+  settings: Settings;
+  /** An absolute path, if the user chose the run's folder. */
+  out?: string;
+  /** A worktree that the caller made to be reviewed, in place of the user's own tree. */
+  workRoot?: string;
+  decision: string | null;
+  fresh: boolean;
+  notes: string[];
+  /** Known before the start to make the run impossible, such as a reviewer that is not installed. */
+  obstacle?: { reason: HaltReason; message: string };
+}
+
+export type Driver = Pick<RunStart, "driver" | "owner" | "token">;
+export type Started = { place: Place; ledger: Ledger } | { refused: Result };
+
+/** Begins a run: its ledger then holds its first tasks, or its result. Bad input throws before any file of the user's changes. */
+export function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
+  const { repository, settings } = plan;
+  return withLock(repository, async () => {
+    const folder = plan.out ? chosenRunFolder(repository, plan.out, settings) : defaultRunFolder(repository, settings);
+    assertNotLinkedAway(repository.root, folder);
+    const place = placeFor(repository, folder);
+    const { blocker, abandoned } = await makeWay(
+      repository,
+      (other) => other.place.key === place.key || (writesInPlace(plan) && writesInPlace(other.ledger.run)),
+      driver.owner,
+    );
+    if (blocker) return { refused: refusal("busy", busyMessage(blocker)) };
+    return { place, ledger: await begin(place, join(repository.root, folder), plan, driver, abandoned) };
+  });
+}
+
+async function begin(place: Place, outDir: string, plan: RunPlan, driver: Driver, abandoned: readonly Ledger[]): Promise<Ledger> {
+  const { repository, settings, decision, fresh } = plan;
+  const id = `ci-${place.key}-${randomBytes(4).toString("hex")}`;
+  const stored = readStored(place);
+  const inherited = takeIn(stored, outDir);
+  const previous = carryOver(inherited.previous, plan);
+  const prepared = settings.branch && (await prepareBranch(plan, settings.branch, id, previous));
+
+  const start: RunStart = {
+    ...driver,
+    id,
+    secret: driver.driver === "workflow" ? randomBytes(12).toString("hex") : null,
+    repo_root: repository.root,
+    work_root: prepared ? join(repository.root, prepared.branch.worktree) : (plan.workRoot ?? repository.root),
+    out_dir: outDir,
+    settings,
+  };
+  const view = await lookAtStart(await treeOf(repository, start), previous, fresh);
+  const ledger = beginRun(view.previous, {
+    ...view,
+    start,
+    now: new Date().toISOString(),
+    decision,
+    fresh,
+    branch: prepared?.branch ?? null,
+    obstacle: overdueHalt(abandoned, outDir) ?? plan.obstacle ?? null,
+    notes: [...plan.notes, ...abandoned.map(takeoverNote), ...inherited.notes, ...(prepared?.notes ?? []), ...view.notes],
+  });
+
+  shelveRunFiles(outDir, isWhole(previous) ? previous.run.id : "imported");
+  // The ledger that was taken in may hold fewer rounds than the stored one, so only the revision is carried over.
+  const saved = await commit(place, stored && { ...stored.ledger, rounds: [] }, ledger);
+  if (stored && saved.series.id !== stored.ledger.series.id) await pruneSnapshots(repository, stored.ledger, saved);
+  return saved;
+}
+
+function takeoverNote({ run, result }: Ledger): string {
+  const violations = result?.violations.length ? ` It left changes that the guard does not allow: ${listSome(result.violations)}.` : "";
+  return `Run ${run.id} on ${run.settings.target} had been interrupted and was ended first.${violations}`;
+}
+
+/** A violation carries over by itself; these two leave no mark in the series, so the next run reports them once. */
+function overdueHalt(abandoned: readonly Ledger[], outDir: string): RunPlan["obstacle"] {
+  const result = abandoned.find(({ run }) => run.out_dir === outDir)?.result;
+  if (result?.halted !== "git-state-changed" && result?.halted !== "ledger-tampered") return undefined;
+  return { reason: result.halted, message: `The guard halted the interrupted run. ${result.notes.slice(-2).join(" ")}` };
+}

@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import type { Ledger } from "../engine/ledger.ts";
+import { stillTree } from "../engine/observation.ts";
+import { UNKNOWN_USAGE, type Usage } from "../engine/replies.ts";
+import type { HaltReason } from "../engine/result.ts";
+import type { Reply } from "../engine/task.ts";
+import { runIdOf } from "../engine/tickets.ts";
+import { type Circumstances, type Event, transition } from "../engine/transition.ts";
+import { messageOf } from "../errors.ts";
+import { readIfPresent, writeAtomic } from "../files.ts";
+import { withLock } from "../ledger/lock.ts";
+import { digest, type Place } from "../ledger/place.ts";
+import { readStored, type Stored } from "../ledger/read.ts";
+import { storedRevision } from "../ledger/revision.ts";
+import { exportFile } from "../ledger/save.ts";
+import { readControls } from "../ledger/state-file.ts";
+import { commit } from "./commit.ts";
+import { observe } from "./observe.ts";
+import { endProcesses } from "./processes.ts";
+import { treeOf } from "./work-tree.ts";
+
+/**
+ * Hands in a task's reply: lock, load, look at the tree, apply the rules, save. A ticket that was answered before
+ * changes nothing and gets the run as it stands. Null for a ticket whose run has been superseded or deleted.
+ */
+export function step(place: Place, ticket: string, reply: Reply, usage: Usage = UNKNOWN_USAGE): Promise<Ledger | null> {
+  return withRun(place, runIdOf(ticket), async (stored) => {
+    const isPending = stored.ledger.run.pending.some((task) => task.ticket === ticket);
+    return isPending ? apply(stored, { kind: "reply", ticket, reply, usage }) : stored.ledger;
+  });
+}
+
+/** Ends a run from outside its loop. One that has ended already is left as it is; null if it has been superseded. */
+export function stopRun(place: Place, runId: string, reason: HaltReason, message: string): Promise<Ledger | null> {
+  return withRun(place, runId, (stored) => stopLocked(stored, reason, message));
+}
+
+/** `stopRun` for a caller that holds the lock. Our processes end first, so that the guard sees all they did. */
+export async function stopLocked(stored: Stored, reason: HaltReason, message: string): Promise<Ledger> {
+  if (stored.ledger.result) return stored.ledger;
+  const survivors = await endProcesses(stored.place);
+  const warning = survivors.length > 0 ? ` These processes could not be ended: ${survivors.join(", ")}.` : "";
+  return apply(stored, { kind: "stop", reason, message: message + warning });
+}
+
+async function withRun(place: Place, runId: string, work: (stored: Stored) => Promise<Ledger>): Promise<Ledger | null> {
+  // Taking the lock would make the store anew after a rollback.
+  if (storedRevision(place) === null) return null;
+  return withLock(place.repository, async () => {
+    const stored = readStored(place);
+    return stored?.ledger.run.id === runId ? work(stored) : null;
+  });
+}
+
+async function apply(stored: Stored, event: Event): Promise<Ledger> {
+  const { place, ledger } = stored;
+  const circumstances: Circumstances = {
+    seen: await look(stored, event),
+    ledgerTampered: setAsideIfTampered(stored),
+    controls: readControls(ledger),
+    now: new Date().toISOString(),
+  };
+  return commit(place, ledger, transition(ledger, event, circumstances));
+}
+
+async function look({ place, ledger }: Stored, event: Event): Promise<Circumstances["seen"]> {
+  // Publishing may have removed the worktree.
+  if (ledger.run.pending[0]?.work.kind === "publish") return stillTree(ledger.run.current);
+  const reports = event.kind === "reply" && event.reply.kind === "review" ? event.reply.findings : [];
+  try {
+    return await observe(await treeOf(place.repository, ledger.run), ledger, reports);
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+function setAsideIfTampered({ ledger, exports }: Stored): boolean {
+  const text = readIfPresent(exportFile(ledger.run.out_dir));
+  if (exports.includes(text === null ? null : digest(text))) return false;
+  if (text !== null) writeAtomic(join(ledger.run.out_dir, "ledger.tampered.json"), text);
+  return true;
+}
