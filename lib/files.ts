@@ -16,7 +16,10 @@ export function writeAtomic(path: string, content: string | Buffer, { durable = 
 export function cannotWrite(path: string, error: unknown): InputError {
   const isFull = codeOf(error) === "ENOSPC" || codeOf(error) === "EDQUOT";
   const remedy = isFull ? "Free some disk space" : "Make that folder writable";
-  return new InputError(`Could not write ${path}: ${messageOf(error)}.`, `${remedy} and run again; what was saved before is whole.`);
+  return new InputError(
+    `Could not write ${path}: ${messageOf(error)}.`,
+    `${remedy} and run again; what was saved before is whole.`,
+  );
 }
 
 export function readIfPresent(path: string): string | null {

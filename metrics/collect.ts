@@ -53,8 +53,15 @@ async function outOfScopeBytes(tree: WorkingTree, { run, series }: Ledger): Prom
 
 async function narrationHits(tree: WorkingTree, { run, series }: Ledger): Promise<number> {
   if (series.changed.length === 0) return 0;
-  const hunks = await tree.hunks(series.baseline, run.current, series.changed.map(({ path }) => path));
-  return [...hunks.values()].flat().flatMap(({ added }) => added).filter(isNarration).length;
+  const hunks = await tree.hunks(
+    series.baseline,
+    run.current,
+    series.changed.map(({ path }) => path),
+  );
+  return [...hunks.values()]
+    .flat()
+    .flatMap(({ added }) => added)
+    .filter(isNarration).length;
 }
 
 /** Patch steps between the series' first version and the present one; null outside a plugin, or if more than the patch moved. */

@@ -2,7 +2,9 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { build } from "esbuild";
 
-const NODE_BANNER = 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
+// What bundled CommonJS packages expect to find.
+const NODE_BANNER =
+  'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;';
 
 /** Bundles each of lib/entries/ into dist/, with shared code in chunks so that a quick command loads little. */
 async function buildDist(): Promise<void> {
@@ -34,7 +36,9 @@ function licencesOf(inputs: readonly string[]): string {
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const file = readdirSync(folder).sort().find((entry) => /^licen[sc]e/i.test(entry));
+    const file = readdirSync(folder)
+      .sort()
+      .find((entry) => /^licen[sc]e/i.test(entry));
     return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").replaceAll("\r\n", "\n").trim() : ""}\n`;
   });
   return notices.join(`\n${"-".repeat(80)}\n\n`);

@@ -12,13 +12,24 @@ const FINDINGS_IN_MESSAGE = 200;
 const FALLBACK_IDENTITY = ["-c", "user.name=code-improver", "-c", "user.email=code-improver@localhost"];
 
 export function branchName(target: string, seriesId: string, step: string): string {
-  const name = posix.basename(target).replace(/[^\w-]+/g, "-").replace(/^-+|-+$/g, "") || "root";
+  const name =
+    posix
+      .basename(target)
+      .replace(/[^\w-]+/g, "-")
+      .replace(/^-+|-+$/g, "") || "root";
   return `code-improver/${name}-${seriesId.slice(-8)}/${step}`;
 }
 
 /** Commits the named paths, and every tracked change, on a new branch. Null if that would change nothing. */
-export async function commitPaths(worktree: string, paths: readonly string[], branch: string, message: string): Promise<Branch["commits"][number] | null> {
-  await git(worktree, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input: paths.map((path) => `${path}\0`).join("") });
+export async function commitPaths(
+  worktree: string,
+  paths: readonly string[],
+  branch: string,
+  message: string,
+): Promise<Branch["commits"][number] | null> {
+  await git(worktree, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
+    input: paths.map((path) => `${path}\0`).join(""),
+  });
   await git(worktree, ["add", "--update"]);
   const tree = await git(worktree, ["write-tree"]);
   if (tree === (await git(worktree, ["rev-parse", "HEAD^{tree}"]))) return null;
@@ -27,7 +38,8 @@ export async function commitPaths(worktree: string, paths: readonly string[], br
   const commit = await git(worktree, [...identity, "commit-tree", tree, "-p", "HEAD"], { input: `${message}\n` });
   let name = branch;
   // A branch that exists is never moved, not even one that a killed run left.
-  for (let copy = 2; await tryGit(worktree, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]); copy += 1) name = `${branch}-${copy}`;
+  for (let copy = 2; await tryGit(worktree, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]); copy += 1)
+    name = `${branch}-${copy}`;
   await git(worktree, ["update-ref", `refs/heads/${name}`, commit, ""]);
   await git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
   return { branch: name, commit };
@@ -51,11 +63,19 @@ function messageFor(ledger: Ledger): string {
   const findings = findingsByIds(ledger, latestRound(ledger)?.fix?.ids ?? []);
   if (findings.length === 0) return printable(`Keep the changes to ${oneLine(target)} from an interrupted round`);
   const lines = findings.slice(0, FINDINGS_IN_MESSAGE).map(({ id, severity, title, history }) => {
-    const verdict = history.findLast(({ event }) => event === "fixed" || event === "rejected" || event === "needs-decision");
+    const verdict = history.findLast(
+      ({ event }) => event === "fixed" || event === "rejected" || event === "needs-decision",
+    );
     return clip(oneLine(`- ${id} (${severity}, ${verdict?.event ?? "no verdict"}): ${title}`), 300);
   });
   const rest = findings.length - lines.length;
-  return printable(paragraphs([`Address ${plural(findings.length, "finding")} in ${oneLine(target)}`, lines.join("\n"), rest > 0 && `And ${rest} more.`]));
+  return printable(
+    paragraphs([
+      `Address ${plural(findings.length, "finding")} in ${oneLine(target)}`,
+      lines.join("\n"),
+      rest > 0 && `And ${rest} more.`,
+    ]),
+  );
 }
 
 /** Puts the worktree back to where the round began. The round's diff stays in the run's folder. */
@@ -63,7 +83,14 @@ export async function rollBackRound(place: Place, tree: WorkingTree, ledger: Led
   const { run } = ledger;
   const before = latestRound(ledger)?.fix?.before ?? run.current;
   const paths = (await tree.compare(before, run.current)).files.map(({ path }) => path);
-  const { skipped } = await tree.restore(before, paths, join(privateFolder(place), "aside", `${run.id}-round-${run.round}`));
-  if (skipped.length > 0) throw new Error(`These files could not be put back: ${listSome(skipped.map(({ path, why }) => `${path} (${why})`))}.`);
+  const { skipped } = await tree.restore(
+    before,
+    paths,
+    join(privateFolder(place), "aside", `${run.id}-round-${run.round}`),
+  );
+  if (skipped.length > 0)
+    throw new Error(
+      `These files could not be put back: ${listSome(skipped.map(({ path, why }) => `${path} (${why})`))}.`,
+    );
   return { kind: "done", notes: [] };
 }

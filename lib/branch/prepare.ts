@@ -24,14 +24,22 @@ export interface PreparedBranch {
 }
 
 /** The worktree that a `--branch` run works in: its series' own, or a new one at HEAD. */
-export async function prepareBranch(plan: RunPlan, options: BranchSettings, runId: string, previous: Ledger | Memory | null): Promise<PreparedBranch> {
+export async function prepareBranch(
+  plan: RunPlan,
+  options: BranchSettings,
+  runId: string,
+  previous: Ledger | Memory | null,
+): Promise<PreparedBranch> {
   const { root } = plan.repository;
   const links = options.link.map((folder) => linkable(root, folder));
   const earlier = isWhole(previous) ? previous.series : null;
   const prepared =
-    earlier?.branch && continuesSeries(previous, plan.fresh) ? await reopen(root, earlier.branch) : await create(plan, options, runId);
+    earlier?.branch && continuesSeries(previous, plan.fresh)
+      ? await reopen(root, earlier.branch)
+      : await create(plan, options, runId);
   // One that holds work is kept, until `rollback`.
-  if (earlier?.branch && earlier.branch !== prepared.branch && earlier.changed.length === 0) await removeWorktree(root, earlier.branch.worktree);
+  if (earlier?.branch && earlier.branch !== prepared.branch && earlier.changed.length === 0)
+    await removeWorktree(root, earlier.branch.worktree);
 
   for (const folder of links) {
     const link = join(root, prepared.branch.worktree, folder);
@@ -44,7 +52,10 @@ export async function prepareBranch(plan: RunPlan, options: BranchSettings, runI
 function linkable(root: string, folder: string): string {
   const inside = pathWithin(root, resolve(root, folder));
   if (inside && inside !== "." && existsSync(join(root, inside))) return inside;
-  throw new InputError(`The folder to link, ${folder}, is not in ${root}.`, "Install it first, or use --setup to install it in the worktree.");
+  throw new InputError(
+    `The folder to link, ${folder}, is not in ${root}.`,
+    "Install it first, or use --setup to install it in the worktree.",
+  );
 }
 
 async function reopen(root: string, branch: Branch): Promise<PreparedBranch> {
@@ -53,18 +64,46 @@ async function reopen(root: string, branch: Branch): Promise<PreparedBranch> {
   return { branch, notes: ["The series' worktree was gone and was made anew from its last commit."] };
 }
 
-async function create({ repository: { root }, settings }: RunPlan, options: BranchSettings, runId: string): Promise<PreparedBranch> {
+async function create(
+  { repository: { root }, settings }: RunPlan,
+  options: BranchSettings,
+  runId: string,
+): Promise<PreparedBranch> {
   const head = await tryGit(root, ["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]);
-  if (!head) throw new InputError("--branch starts from HEAD, and this repository has no commit.", "Commit your work first, or leave --branch out.");
-  const isCommitted = settings.target === "." || (await tryGit(root, ["cat-file", "-e", `HEAD:${settings.target}`])) !== null;
+  if (!head)
+    throw new InputError(
+      "--branch starts from HEAD, and this repository has no commit.",
+      "Commit your work first, or leave --branch out.",
+    );
+  const isCommitted =
+    settings.target === "." || (await tryGit(root, ["cat-file", "-e", `HEAD:${settings.target}`])) !== null;
   if (!isCommitted && !options.with_uncommitted) {
-    throw new InputError(`--branch starts from HEAD, which does not hold ${settings.target}.`, "Commit it, or add --with-uncommitted.");
+    throw new InputError(
+      `--branch starts from HEAD, which does not hold ${settings.target}.`,
+      "Commit it, or add --with-uncommitted.",
+    );
   }
 
-  const status = await git(root, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"]);
-  const uncommitted = [...new Set(status.split("\0").filter(Boolean).map((entry) => entry.slice(3)))];
+  const status = await git(root, [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignore-submodules",
+  ]);
+  const uncommitted = [
+    ...new Set(
+      status
+        .split("\0")
+        .filter(Boolean)
+        .map((entry) => entry.slice(3)),
+    ),
+  ];
   const isProtected = matcherFor([...DEFAULT_PROTECT, ...settings.protect]);
-  const taken = new Set(options.with_uncommitted ? uncommitted.filter((path) => !isProtected(path) && !path.endsWith("/")) : []);
+  const taken = new Set(
+    options.with_uncommitted ? uncommitted.filter((path) => !isProtected(path) && !path.endsWith("/")) : [],
+  );
   const left = uncommitted.filter((path) => !taken.has(path));
 
   const branch: Branch = {
@@ -77,11 +116,26 @@ async function create({ repository: { root }, settings }: RunPlan, options: Bran
   await addWorktree(root, branch.worktree, head);
   const worktree = join(root, branch.worktree);
   for (const path of taken) copyOver(join(root, path), join(worktree, path));
-  const first = taken.size > 0 && (await commitPaths(worktree, [...taken], branchName(settings.target, runId, "uncommitted"), "Take uncommitted work along"));
+  const first =
+    taken.size > 0 &&
+    (await commitPaths(
+      worktree,
+      [...taken],
+      branchName(settings.target, runId, "uncommitted"),
+      "Take uncommitted work along",
+    ));
   if (first) branch.commits.push(first);
 
-  const remedy = options.with_uncommitted ? "Protected files and nested repositories are never committed." : "--with-uncommitted takes it along.";
-  return { branch, notes: left.length > 0 ? [`Uncommitted work was left behind, and is not on the branch: ${listSome(left)}. ${remedy}`] : [] };
+  const remedy = options.with_uncommitted
+    ? "Protected files and nested repositories are never committed."
+    : "--with-uncommitted takes it along.";
+  return {
+    branch,
+    notes:
+      left.length > 0
+        ? [`Uncommitted work was left behind, and is not on the branch: ${listSome(left)}. ${remedy}`]
+        : [],
+  };
 }
 
 function copyOver(from: string, to: string): void {
@@ -93,7 +147,16 @@ function copyOver(from: string, to: string): void {
 export async function runSetup({ settings, work_root: cwd }: Run, supervision: Supervision): Promise<CodeReply> {
   const shell = settings.branch?.setup ?? "";
   const timeoutMs = settings.checks.timeout_seconds * 1000;
-  const { exitCode, ending, stdout, stderr } = await runProcess({ ...supervision, command: { shell }, cwd, timeoutMs, maxOutputBytes: 2000 });
+  const { exitCode, ending, stdout, stderr } = await runProcess({
+    ...supervision,
+    command: { shell },
+    cwd,
+    timeoutMs,
+    maxOutputBytes: 2000,
+  });
   if (exitCode === 0) return { kind: "done", notes: [] };
-  throw new InputError(`\`${shell}\` ${ending === "exited" ? `exited with ${exitCode}` : ending}: ${stderr || stdout}`, "Mend the setup command and run again.");
+  throw new InputError(
+    `\`${shell}\` ${ending === "exited" ? `exited with ${exitCode}` : ending}: ${stderr || stdout}`,
+    "Mend the setup command and run again.",
+  );
 }

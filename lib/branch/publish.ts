@@ -23,39 +23,73 @@ export async function publish(ledger: Ledger, supervision: Supervision): Promise
   const branch = halted ? series.branch : await commitRound(ledger);
   const last = branch.commits.at(-1)?.branch;
   const hasWork = last !== undefined && series.changed.length > 0;
-  const notes = [hasWork ? `The work is on the branch ${last}; your own branch and files were not touched.` : "Nothing was committed."];
+  const notes = [
+    hasWork
+      ? `The work is on the branch ${last}; your own branch and files were not touched.`
+      : "Nothing was committed.",
+  ];
 
   let pullRequest = branch.pull_request;
   if (run.settings.branch?.open_pr) {
     const wasStopped = halted !== "" && (isGuardReason(halted) || halted === "cancelled");
-    const opened = hasWork && !wasStopped ? await openPullRequest({ ...ledger, series: { ...series, branch } }, branch, last, supervision) : null;
+    const opened =
+      hasWork && !wasStopped
+        ? await openPullRequest({ ...ledger, series: { ...series, branch } }, branch, last, supervision)
+        : null;
     pullRequest = opened?.url ?? pullRequest;
-    notes.push(opened?.note ?? `No pull request was opened: ${wasStopped ? `the run was halted (${halted})` : "there is no change"}.`);
+    notes.push(
+      opened?.note ??
+        `No pull request was opened: ${wasStopped ? `the run was halted (${halted})` : "there is no change"}.`,
+    );
   }
   if (converged) await removeWorktree(run.repo_root, branch.worktree);
   else notes.push(`The worktree stays in ${branch.worktree} for the next run.`);
   return { kind: "done", notes, branch: { ...branch, pull_request: pullRequest } };
 }
 
-async function openPullRequest(ledger: Ledger, branch: Branch, head: string, supervision: Supervision): Promise<{ url?: string; note: string }> {
+async function openPullRequest(
+  ledger: Ledger,
+  branch: Branch,
+  head: string,
+  supervision: Supervision,
+): Promise<{ url?: string; note: string }> {
   const { repo_root: cwd, settings } = ledger.run;
   const call = (command: [string, ...string[]], input?: string) =>
-    runProcess({ ...supervision, command, cwd, input, env: { GIT_TERMINAL_PROMPT: "0", GH_PROMPT_DISABLED: "1" }, timeoutMs: NETWORK_TIMEOUT_MS, maxOutputBytes: 2000 });
+    runProcess({
+      ...supervision,
+      command,
+      cwd,
+      input,
+      env: { GIT_TERMINAL_PROMPT: "0", GH_PROMPT_DISABLED: "1" },
+      timeoutMs: NETWORK_TIMEOUT_MS,
+      maxOutputBytes: 2000,
+    });
 
   const remote = await remoteFor(cwd, branch.base_branch);
   const pushed = await call(["git", "push", "--quiet", remote, `refs/heads/${head}:refs/heads/${head}`]);
   if (pushed.exitCode !== 0) {
-    return { note: `The push failed, so no pull request was opened: ${oneLine(pushed.stderr) || pushed.ending} Nothing is lost: git push ${shellWord(remote)} ${head}` };
+    return {
+      note: `The push failed, so no pull request was opened: ${oneLine(pushed.stderr) || pushed.ending} Nothing is lost: git push ${shellWord(remote)} ${head}`,
+    };
   }
 
   const result = resultOf(ledger);
   const title = clip(oneLine(`Improve ${settings.topic}: ${headline(result)}`), 200);
   const base = branch.base_branch ? [`--base=${branch.base_branch}`] : [];
   const body = clip(statusPage({ ...ledger, result }), BODY_LIMIT);
-  const created = await call(["gh", "pr", "create", "--draft", `--head=${head}`, ...base, `--title=${title}`, "--body-file=-"], body);
+  const created = await call(
+    ["gh", "pr", "create", "--draft", `--head=${head}`, ...base, `--title=${title}`, "--body-file=-"],
+    body,
+  );
   const url = created.exitCode === 0 ? /https?:\/\/\S+/.exec(created.stdout)?.[0] : undefined;
-  if (!url) return { note: `${head} was pushed, but gh opened no pull request: ${oneLine(created.stderr) || created.ending} Open it with: gh pr create --draft --head ${head}` };
-  return { url, note: `Opened the draft pull request ${url}${branch.pull_request ? `, which supersedes ${branch.pull_request}` : ""}.` };
+  if (!url)
+    return {
+      note: `${head} was pushed, but gh opened no pull request: ${oneLine(created.stderr) || created.ending} Open it with: gh pr create --draft --head ${head}`,
+    };
+  return {
+    url,
+    note: `Opened the draft pull request ${url}${branch.pull_request ? `, which supersedes ${branch.pull_request}` : ""}.`,
+  };
 }
 
 async function remoteFor(root: string, baseBranch: string | null): Promise<string> {

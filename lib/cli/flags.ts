@@ -9,18 +9,49 @@ type Group = { heading: string; values: Partial<Record<Key, string>> };
 
 /** The options under their headings in `--help`, each with the name of its value; a switch has none. */
 const GROUPS = {
-  reviewers: { heading: "Reviewers:", values: { reviewer: "spec...", reviewer_model: "name", reviewer_effort: "level", block_at: "severity", plugin_dir: "folder..." } },
+  reviewers: {
+    heading: "Reviewers:",
+    values: {
+      reviewer: "spec...",
+      reviewer_model: "name",
+      reviewer_effort: "level",
+      block_at: "severity",
+      plugin_dir: "folder...",
+    },
+  },
   fixer: { heading: "Fixer:", values: { fixer: "spec", fixer_model: "name", fixer_effort: "level" } },
   loop: {
     heading: "The loop:",
-    values: { scope: "glob...", protect: "glob...", max_rounds: "n", late_block_at: "severity", finalizer: "spec", finalizer_model: "name", finalizer_effort: "level" },
+    values: {
+      scope: "glob...",
+      protect: "glob...",
+      max_rounds: "n",
+      late_block_at: "severity",
+      finalizer: "spec",
+      finalizer_model: "name",
+      finalizer_effort: "level",
+    },
   },
   checks: {
     heading: "Checks:",
-    values: { check: "command...", check_timeout: "seconds", check_report: "file", known_failures: "", pin_command: "command", require_pins: "", test_files: "glob..." },
+    values: {
+      check: "command...",
+      check_timeout: "seconds",
+      check_report: "file",
+      known_failures: "",
+      pin_command: "command",
+      require_pins: "",
+      test_files: "glob...",
+    },
   },
-  limits: { heading: "Limits:", values: { max_cost: "usd", max_tokens: "n", max_minutes: "n", call_timeout: "seconds", rate_limit_wait: "minutes" } },
-  branch: { heading: "On a branch:", values: { branch: "", with_uncommitted: "", setup: "command", link: "folder...", open_pr: "" } },
+  limits: {
+    heading: "Limits:",
+    values: { max_cost: "usd", max_tokens: "n", max_minutes: "n", call_timeout: "seconds", rate_limit_wait: "minutes" },
+  },
+  branch: {
+    heading: "On a branch:",
+    values: { branch: "", with_uncommitted: "", setup: "command", link: "folder...", open_pr: "" },
+  },
   base: { heading: "Options:", values: { base: "ref" } },
 } satisfies Record<string, Group>;
 export type FlagGroup = keyof typeof GROUPS;
@@ -38,7 +69,9 @@ const dashed = (key: string) => key.replaceAll("_", "-");
 const camel = (key: string) => key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 
 export function addOptionFlags(command: Command, groups: readonly FlagGroup[]): Command {
-  const descriptions = new Map(Object.entries(optionsSchema.shape).map(([key, schema]) => [key, schema.unwrap().description ?? ""]));
+  const descriptions = new Map(
+    Object.entries(optionsSchema.shape).map(([key, schema]) => [key, schema.unwrap().description ?? ""]),
+  );
   for (const { heading, values } of groups.map((name): Group => GROUPS[name])) {
     for (const [key, value] of Object.entries(values)) {
       command.addOption(flagFor(key, value, descriptions.get(key) ?? "").helpGroup(heading));
@@ -61,12 +94,15 @@ function flagFor(key: string, value: string, description: string): Option {
   }
   const option = new Option(`--${dashed(key)} <${value}>`, description);
   // What is no number stays text, for the schema to refuse by name.
-  return NUMBERS.has(value) ? option.argParser((text) => (text.trim() === "" || Number.isNaN(Number(text)) ? text : Number(text))) : option;
+  return NUMBERS.has(value)
+    ? option.argParser((text) => (text.trim() === "" || Number.isNaN(Number(text)) ? text : Number(text)))
+    : option;
 }
 
 /** The options among a command's parsed flags, validated as the config's are. */
 export function optionsFromFlags(flags: Record<string, unknown>): Options {
-  const pick = (keys: string[]) => Object.fromEntries(keys.filter((key) => flags[camel(key)] !== undefined).map((key) => [key, flags[camel(key)]]));
+  const pick = (keys: string[]) =>
+    Object.fromEntries(keys.filter((key) => flags[camel(key)] !== undefined).map((key) => [key, flags[camel(key)]]));
   const given = { ...pick(Object.keys(optionsSchema.shape)), finalize: pick(Object.keys(FINALIZE_PARTS)) };
   const options = parseOptions(given, "The flags");
   return options.plugin_dir ? { ...options, plugin_dir: options.plugin_dir.map((folder) => resolve(folder)) } : options;

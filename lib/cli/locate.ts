@@ -15,7 +15,8 @@ export function homeRepository(cwd: string): Promise<Repository | null> {
 
 export async function requireRepository(cwd = process.cwd()): Promise<Repository> {
   const repository = await homeRepository(cwd);
-  if (!repository) throw new InputError(`${cwd} is not in a git repository.`, "Change to the project's folder and run again.");
+  if (!repository)
+    throw new InputError(`${cwd} is not in a git repository.`, "Change to the project's folder and run again.");
   return repository;
 }
 
@@ -24,10 +25,16 @@ export function requireLedgers(repository: Repository, target?: string): [Stored
   const { stored, damaged } = readAll(repository);
   const path = target === undefined ? undefined : resolve(target);
   const isWanted = ({ ledger: { run } }: Stored) =>
-    path === undefined || run.out_dir === path || [target, pathWithin(repository.root, path)].includes(run.settings.target);
+    path === undefined ||
+    run.out_dir === path ||
+    [target, pathWithin(repository.root, path)].includes(run.settings.target);
   const [first, ...rest] = stored.filter(isWanted);
   if (first) return [first, ...rest];
   if (damaged.length > 0) throw new InputError("No ledger can be read.", damaged.join(" "));
-  if (stored.length === 0) throw new InputError(`No run is on record in ${repository.root}.`, "Start one with `code-improver run`.");
-  throw new InputError(`No run on ${target} is on record.`, `There are runs on: ${listSome(stored.map(({ ledger }) => ledger.run.settings.target))}.`);
+  if (stored.length === 0)
+    throw new InputError(`No run is on record in ${repository.root}.`, "Start one with `code-improver run`.");
+  throw new InputError(
+    `No run on ${target} is on record.`,
+    `There are runs on: ${listSome(stored.map(({ ledger }) => ledger.run.settings.target))}.`,
+  );
 }

@@ -64,9 +64,12 @@ export async function main(args: readonly string[]): Promise<void> {
 function report(error: unknown, asJson: boolean): number {
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const isUsage = error instanceof InputError || error instanceof CommanderError;
-  const message = isUsage ? messageOf(error) : `${messageOf(error)}. What was saved before is whole; \`code-improver doctor\` may name the cause.`;
+  const message = isUsage
+    ? messageOf(error)
+    : `${messageOf(error)}. What was saved before is whole; \`code-improver doctor\` may name the cause.`;
   if (!(error instanceof CommanderError)) warn(`code-improver: ${message}`);
-  if (!isUsage && codeOf(error) === undefined && process.env.CODE_IMPROVER_DEBUG && error instanceof Error) warn(error.stack ?? "");
+  if (!isUsage && codeOf(error) === undefined && process.env.CODE_IMPROVER_DEBUG && error instanceof Error)
+    warn(error.stack ?? "");
   if (asJson) printJson(refusal(isUsage ? "bad-input" : "task-failed", message));
   return isUsage ? EXIT.usage : EXIT.halted;
 }

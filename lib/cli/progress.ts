@@ -12,7 +12,8 @@ export class Progress {
   readonly #began = Date.now();
   readonly #told = new Set<string>();
   readonly #colours = coloursFor(process.stderr);
-  readonly #clock = process.stderr.isTTY && process.env.TERM !== "dumb" ? setInterval(() => this.#drawClock(), 1000).unref() : null;
+  readonly #clock =
+    process.stderr.isTTY && process.env.TERM !== "dumb" ? setInterval(() => this.#drawClock(), 1000).unref() : null;
   #now = "";
 
   show(ledger: Ledger): void {
@@ -27,9 +28,15 @@ export class Progress {
     const stage = run.finalizing ? "Finalize" : round === 0 ? "Start" : `Round ${round}`;
     for (const { ticket, work, delay_ms, problems } of run.pending) {
       const delay = delay_ms > 0 ? `, after waiting ${duration(delay_ms)}` : "";
-      this.#tell(`${ticket} ${problems.length}`, `${stage}: ${activityOf(work)}${problems.length > 0 ? ", asked to mend its reply" : delay}`);
+      this.#tell(
+        `${ticket} ${problems.length}`,
+        `${stage}: ${activityOf(work)}${problems.length > 0 ? ", asked to mend its reply" : delay}`,
+      );
     }
-    this.#now = listSome(run.pending.map(({ work }) => activityOf(work)), 2);
+    this.#now = listSome(
+      run.pending.map(({ work }) => activityOf(work)),
+      2,
+    );
   }
 
   close(): void {
@@ -41,7 +48,9 @@ export class Progress {
   #tell(key: string, text: string): void {
     if (this.#told.has(key)) return;
     this.#told.add(key);
-    process.stderr.write(`${this.#clock ? CLEAR_LINE : ""}${this.#colours.dim(this.#stamp())} ${printable(oneLine(text))}\n`);
+    process.stderr.write(
+      `${this.#clock ? CLEAR_LINE : ""}${this.#colours.dim(this.#stamp())} ${printable(oneLine(text))}\n`,
+    );
   }
 
   #drawClock(): void {

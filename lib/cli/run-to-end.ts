@@ -31,12 +31,23 @@ export async function runToEnd(plan: RunPlan, token: string | null = null): Prom
   for (const signal of SIGNALS) process.on(signal, interrupt);
   const progress = new Progress();
   try {
-    const started = await startRun(await withAgentsConfirmed(plan), { driver: "cli", owner: ownerFor(process.pid), token });
+    const started = await startRun(await withAgentsConfirmed(plan), {
+      driver: "cli",
+      owner: ownerFor(process.pid),
+      token,
+    });
     if ("refused" in started) return { result: started.refused, ledger: null, signalCode };
     const { place, ledger: first } = started;
-    const driven = await drive(place, first, { signal: interruption.signal, onChange: (ledger) => progress.show(ledger) });
-    const ledger = driven && !driven.result ? await stopRun(place, first.run.id, "cancelled", "Interrupted. Run again to carry on.") : driven;
-    const result = ledger?.result ?? refusal("cancelled", `Run ${first.run.id} was superseded or rolled back by another process.`);
+    const driven = await drive(place, first, {
+      signal: interruption.signal,
+      onChange: (ledger) => progress.show(ledger),
+    });
+    const ledger =
+      driven && !driven.result
+        ? await stopRun(place, first.run.id, "cancelled", "Interrupted. Run again to carry on.")
+        : driven;
+    const result =
+      ledger?.result ?? refusal("cancelled", `Run ${first.run.id} was superseded or rolled back by another process.`);
     return { result, ledger, signalCode };
   } finally {
     progress.close();
@@ -56,10 +67,27 @@ export async function withAgentsConfirmed(plan: RunPlan): Promise<RunPlan> {
   const { settings } = plan;
   const { reviewers, fixer, finalizer, mode } = settings;
   const writers = mode === "review" ? [] : mode === "plan" || !finalizer ? [fixer] : [fixer, finalizer];
-  const found = await resolveInstalled([...reviewers, ...writers], { cwd: plan.repository.root, pluginDirs: settings.plugin_dirs });
+  const found = await resolveInstalled([...reviewers, ...writers], {
+    cwd: plan.repository.root,
+    pluginDirs: settings.plugin_dirs,
+  });
   if (!Array.isArray(found)) {
-    return { ...plan, obstacle: { reason: reviewers.includes(found.spec) ? "reviewer-unavailable" : "fixer-failed", message: found.message } };
+    return {
+      ...plan,
+      obstacle: {
+        reason: reviewers.includes(found.spec) ? "reviewer-unavailable" : "fixer-failed",
+        message: found.message,
+      },
+    };
   }
   const [foundFixer = fixer, foundFinalizer = finalizer] = found.slice(reviewers.length);
-  return { ...plan, settings: { ...settings, reviewers: found.slice(0, reviewers.length), fixer: foundFixer, finalizer: foundFinalizer } };
+  return {
+    ...plan,
+    settings: {
+      ...settings,
+      reviewers: found.slice(0, reviewers.length),
+      fixer: foundFixer,
+      finalizer: foundFinalizer,
+    },
+  };
 }

@@ -8,7 +8,10 @@ import { coloursFor, print, printJson } from "./output.ts";
 const BLOCKERS_SHOWN = 15;
 
 /** Prints a run's result, for people or as JSON, and gives its exit code. */
-export function showResult(result: Result, { json = false, mode = "improve" }: { json?: boolean; mode?: Mode }): number {
+export function showResult(
+  result: Result,
+  { json = false, mode = "improve" }: { json?: boolean; mode?: Mode },
+): number {
   if (json) printJson(result);
   else {
     const colours = coloursFor(process.stdout);
@@ -24,7 +27,9 @@ function detailsOf(result: Result): string[] {
   const untold = blockers.filter(({ id }) => !told.has(id));
   return [
     ...(escalation ? ["", escalation.message, ""] : []),
-    ...untold.slice(0, BLOCKERS_SHOWN).map(({ id, severity, title }) => `  ${severity}: ${clip(oneLine(title), 160)} (${oneLine(id)})`),
+    ...untold
+      .slice(0, BLOCKERS_SHOWN)
+      .map(({ id, severity, title }) => `  ${severity}: ${clip(oneLine(title), 160)} (${oneLine(id)})`),
     untold.length > BLOCKERS_SHOWN && `  and ${untold.length - BLOCKERS_SHOWN} more`,
     proofLine(result),
     changed.length > 0 && `Changed: ${listSome(changed)}`,

@@ -59,7 +59,9 @@ export const ledgerSchema = z.object({
   /** The last few that changed something, oldest first, for undo. */
   earlier_series: z.array(seriesSchema),
   /** The last few times that undo changed the tree, oldest first, so that it can itself be undone. */
-  undos: z.array(z.object({ at: z.string(), before: snapshotSchema, after: snapshotSchema, paths: z.array(z.string()) })),
+  undos: z.array(
+    z.object({ at: z.string(), before: snapshotSchema, after: snapshotSchema, paths: z.array(z.string()) }),
+  ),
   /** A version 1 ledger's own rounds and result, as they came. */
   imported: z.unknown().optional(),
 });

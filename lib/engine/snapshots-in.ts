@@ -10,7 +10,9 @@ export function snapshotsIn(ledger: Ledger): Snapshot[] {
   return [
     ledger.run.current,
     ...kept.flatMap(({ baseline, violations }) => [baseline, ...violations.map(({ before }) => before)]),
-    ...[...kept.flatMap(({ edits }) => edits), ...ledger.undos, ...rounds.flatMap(({ fix }) => fix ?? [])].flatMap(({ before, after }) => [before, after]),
+    ...[...kept.flatMap(({ edits }) => edits), ...ledger.undos, ...rounds.flatMap(({ fix }) => fix ?? [])].flatMap(
+      ({ before, after }) => [before, after],
+    ),
     ...rounds.map(({ reviewed }) => reviewed),
     ...findingsOf(ledger).flatMap(({ before_fix, series }) => (series === ledger.series.id && before_fix) || []),
   ];
@@ -28,7 +30,8 @@ export function rehome(foreign: Ledger, baseline: Snapshot, current: Snapshot): 
   series.baseline = baseline;
   series.branch = null;
   const paths = series.changed.map(({ path }) => path);
-  series.edits = paths.length > 0 ? [{ run: run.id, round: run.round, by: "fix", before: baseline, after: current, paths }] : [];
+  series.edits =
+    paths.length > 0 ? [{ run: run.id, round: run.round, by: "fix", before: baseline, after: current, paths }] : [];
   if (baseline.tree !== current.tree) for (const violation of series.violations) violation.before = baseline;
   for (const finding of findingsOf(ledger)) finding.before_fix &&= baseline;
   ledger.earlier_series = [];

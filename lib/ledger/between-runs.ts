@@ -17,7 +17,9 @@ export function takeIn(stored: Stored | null, outDir: string): Inherited {
   const path = exportFile(outDir);
   const text = readIfPresent(path);
   if (text === null) {
-    const notes = stored ? ["ledger.json was missing and was restored from the private store. To start over, use --fresh."] : [];
+    const notes = stored
+      ? ["ledger.json was missing and was restored from the private store. To start over, use --fresh."]
+      : [];
     return { previous: stored?.ledger ?? null, notes };
   }
   if (stored?.exports.includes(digest(text))) return { previous: stored.ledger, notes: [] };
@@ -35,7 +37,10 @@ export function takeIn(stored: Stored | null, outDir: string): Inherited {
   const run = { ...given.run, escalation_answered: given.run.escalation_answered || home?.id === given.run.id };
   if (home) Object.assign(run, { repo_root: home.repo_root, work_root: home.work_root, out_dir: home.out_dir });
   const series = { ...given.series, branch: stored?.ledger.series.branch ?? null };
-  return { previous: { ...given, run, series }, notes: ["ledger.json was changed between runs; it is valid and was taken in."] };
+  return {
+    previous: { ...given, run, series },
+    notes: ["ledger.json was changed between runs; it is valid and was taken in."],
+  };
 }
 
 const RUN_FILE = /^(findings-.*\.md|fixes-.*\.diff|metrics\.json)$/;

@@ -42,7 +42,10 @@ async function acquire(folder: string): Promise<() => Promise<void>> {
     breakIfHolderDied(folder, lockfilePath);
     await sleep(POLL_MS);
   }
-  throw new InputError(`Another code-improver process has held ${lockfilePath} for minutes.`, "Let it finish, or end it, and run again.");
+  throw new InputError(
+    `Another code-improver process has held ${lockfilePath} for minutes.`,
+    "Let it finish, or end it, and run again.",
+  );
 }
 
 /** Spares a wait for the lock to go stale. Only the one waiter that removes the holder's mark may remove the lock. */

@@ -30,13 +30,16 @@ function nameOf({ root }: Repository, { mode, target }: Subject): string {
 }
 
 const exportedSubjectSchema = z.union([
-  z.object({ run: z.object({ settings: z.object({ mode: z.string(), target: z.string() }) }) }).transform(({ run }) => run.settings),
+  z
+    .object({ run: z.object({ settings: z.object({ mode: z.string(), target: z.string() }) }) })
+    .transform(({ run }) => run.settings),
   z.object({ version: z.literal(1), target: z.string() }).transform(({ target }) => ({ mode: "version 1", target })),
 ]);
 
 /** Null for a folder that is free, or whose ledger is too damaged to say: that one is refused when it is opened. */
 function belongsTo(repository: Repository, folder: string, subject: Subject): boolean | null {
-  const owner = readStored(placeFor(repository, folder))?.ledger.run.settings ?? exportedSubject(join(repository.root, folder));
+  const owner =
+    readStored(placeFor(repository, folder))?.ledger.run.settings ?? exportedSubject(join(repository.root, folder));
   if (!owner) return null;
   if (owner.mode !== "version 1") return owner.mode === subject.mode && owner.target === subject.target;
   // Version 1 may name its target by an absolute path from another checkout.
@@ -56,12 +59,19 @@ function exportedSubject(outDir: string): { mode: string; target: string } | und
 export function chosenRunFolder(repository: Repository, path: string, subject: Subject): string {
   const folder = pathWithin(repository.root, resolved(path));
   if (folder === null || folder === "." || folder === STATE_FOLDER || folder.split("/").includes(".git")) {
-    throw new InputError(`The run's folder ${path} must be a folder of its own inside ${repository.root}.`, "Name another, or leave `out` out.");
+    throw new InputError(
+      `The run's folder ${path} must be a folder of its own inside ${repository.root}.`,
+      "Name another, or leave `out` out.",
+    );
   }
-  const holdsOtherFiles = existsSync(path) && !existsSync(exportFile(path)) && readdirSync(path).some((name) => name !== ".gitignore");
+  const holdsOtherFiles =
+    existsSync(path) && !existsSync(exportFile(path)) && readdirSync(path).some((name) => name !== ".gitignore");
   const isKnown = readStored(placeFor(repository, folder)) !== null;
   if ((holdsOtherFiles && !isKnown) || belongsTo(repository, folder, subject) === false) {
-    throw new InputError(`The run's folder ${path} already holds other files or another target's ledger.`, "Name an empty or a new one.");
+    throw new InputError(
+      `The run's folder ${path} already holds other files or another target's ledger.`,
+      "Name an empty or a new one.",
+    );
   }
   return folder;
 }
@@ -69,7 +79,8 @@ export function chosenRunFolder(repository: Repository, path: string, subject: S
 /** A checkout can hold a symbolic link where our folder would be, and we write only inside the repository. */
 export function assertNotLinkedAway(root: string, folder: string): void {
   for (const path of [join(root, STATE_FOLDER), join(root, folder)]) {
-    if (resolved(path) !== path) throw new InputError(`${path} is a symbolic link, or lies under one.`, "Remove the link and run again.");
+    if (resolved(path) !== path)
+      throw new InputError(`${path} is a symbolic link, or lies under one.`, "Remove the link and run again.");
   }
 }
 

@@ -24,7 +24,10 @@ export function digestOfExport(outDir: string): string | null {
  */
 export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledger {
   if (storedRevision(place) !== madeFrom) {
-    throw new InputError("Another process changed the ledger during this step, so the step was not saved.", "Run again.");
+    throw new InputError(
+      "Another process changed the ledger during this step, so the step was not saved.",
+      "Run again.",
+    );
   }
   const ledger = { ...draft, revision: Math.max(draft.revision, madeFrom ?? 0) + 1 };
   const { out_dir: outDir } = ledger.run;
@@ -32,7 +35,9 @@ export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledg
 
   const text = `${JSON.stringify(ledger, null, 1)}\n`;
   const exports = JSON.stringify([digest(text), digestOfExport(outDir)]);
-  writeAtomic(privateLedgerFile(place), `{"revision":${ledger.revision},"exports":${exports},"ledger":${text}}`, { durable: true });
+  writeAtomic(privateLedgerFile(place), `{"revision":${ledger.revision},"exports":${exports},"ledger":${text}}`, {
+    durable: true,
+  });
   writeAtomic(exportFile(outDir), text);
   writeAtomic(join(outDir, "state.yaml"), stateText(ledger));
   writeAtomic(join(outDir, "status.md"), statusPage(ledger));
@@ -48,7 +53,10 @@ export function hideFromGit(root: string, outDir = join(root, STATE_FOLDER)): vo
 
 export function appendLog(root: string, runId: string, text: string): void {
   try {
-    appendFileSync(join(root, STATE_FOLDER, "log"), `${new Date().toISOString()} ${runId} ${printable(oneLine(text))}\n`);
+    appendFileSync(
+      join(root, STATE_FOLDER, "log"),
+      `${new Date().toISOString()} ${runId} ${printable(oneLine(text))}\n`,
+    );
   } catch {
     // The log is a convenience; the ledger has it all.
   }

@@ -36,7 +36,11 @@ export function stateText(ledger: Ledger): string {
   return HEADER + stringify(state, { lineWidth: 0 });
 }
 
-const editableSchema = z.object({ run_id: z.unknown().optional(), max_rounds: z.unknown().optional(), decision_signal: z.unknown().optional() });
+const editableSchema = z.object({
+  run_id: z.unknown().optional(),
+  max_rounds: z.unknown().optional(),
+  decision_signal: z.unknown().optional(),
+});
 const roundsSchema = z.coerce.number().int().min(1).max(MAX_ROUNDS);
 const typedSignalSchema = z
   .string()
@@ -48,7 +52,8 @@ export function readControls({ run }: Ledger): Circumstances["controls"] {
   const text = readIfPresent(join(run.out_dir, "state.yaml"));
   if (text === null) return { notes: [] };
   const state = editableSchema.safeParse(parseOrNull(text)).data;
-  if (!state) return { notes: ["state.yaml could not be read as YAML, so its edits were not obeyed and it was written anew."] };
+  if (!state)
+    return { notes: ["state.yaml could not be read as YAML, so its edits were not obeyed and it was written anew."] };
   // A crash can leave the last run's file in place.
   if (state.run_id !== undefined && state.run_id !== run.id) return { notes: [] };
 
@@ -59,7 +64,9 @@ export function readControls({ run }: Ledger): Circumstances["controls"] {
     signal: signal.data,
     notes: [
       ...(rounds.success ? [] : [`max_rounds in state.yaml was not obeyed: it must be from 1 to ${MAX_ROUNDS}.`]),
-      ...(signal.success ? [] : ["decision_signal in state.yaml was not obeyed: it must be none, user_canceled or force_done."]),
+      ...(signal.success
+        ? []
+        : ["decision_signal in state.yaml was not obeyed: it must be none, user_canceled or force_done."]),
     ],
   };
 }

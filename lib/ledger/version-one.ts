@@ -5,7 +5,10 @@ import { newFinding } from "../engine/record.ts";
 import { severitySchema } from "../engine/severity.ts";
 
 const RUN = "version-1";
-const text = z.string().nullish().transform((value) => value ?? "");
+const text = z
+  .string()
+  .nullish()
+  .transform((value) => value ?? "");
 
 const findingSchema = z.object({
   id: z.string().optional(),
@@ -42,7 +45,13 @@ export function importVersionOne(value: unknown): Memory | string {
 
 function convert(id: string, old: OldFinding): Finding {
   const { file, line, severity, title, evidence, verdict_reason: reason } = old;
-  const entry = (round: number, event: "reported" | "fixed" | "rejected", words: string) => ({ run: RUN, round, event, by: "version 1", text: words });
+  const entry = (round: number, event: "reported" | "fixed" | "rejected", words: string) => ({
+    run: RUN,
+    round,
+    event,
+    by: "version 1",
+    text: words,
+  });
   return newFinding(id, {
     origin: "reviewer",
     file,

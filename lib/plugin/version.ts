@@ -9,7 +9,11 @@ import { cleanText } from "../text.ts";
 import type { WorkingTree } from "../tree/types.ts";
 import { foldersUpFrom, marketplaceManifest, pluginManifest } from "./manifest.ts";
 
-const entrySchema = z.object({ name: z.string().optional(), version: z.string().optional(), source: z.unknown().optional() });
+const entrySchema = z.object({
+  name: z.string().optional(),
+  version: z.string().optional(),
+  source: z.unknown().optional(),
+});
 const marketplaceSchema = z.object({ plugins: z.array(entrySchema) });
 
 export function manifestIn(text: string | null | undefined): z.infer<typeof entrySchema> {
@@ -27,13 +31,18 @@ export async function setVersion(tree: WorkingTree, baseline: Snapshot, plugin: 
   for (const folder of foldersUpFrom(plugin)) {
     const entryPath = (text: string): JSONPath | null => {
       const entries = marketplaceSchema.safeParse(parse(cleanText(text))).data?.plugins ?? [];
-      const isHere = (source: unknown) => typeof source === "string" && posix.join(folder, source, ".").replace(/\/$/, "") === plugin;
-      const index = entries.findIndex((entry) => entry.version !== undefined && (entry.name === name || isHere(entry.source)));
+      const isHere = (source: unknown) =>
+        typeof source === "string" && posix.join(folder, source, ".").replace(/\/$/, "") === plugin;
+      const index = entries.findIndex(
+        (entry) => entry.version !== undefined && (entry.name === name || isHere(entry.source)),
+      );
       return index < 0 ? null : ["plugins", index, "version"];
     };
     if (setIn(tree.root, marketplaceManifest(folder), entryPath, version)) written.push(marketplaceManifest(folder));
   }
-  return written.length > 0 ? [`Version ${began} became ${version} in ${written.join(" and ")}.`] : [`The version was left alone: ${manifest} is gone.`];
+  return written.length > 0
+    ? [`Version ${began} became ${version} in ${written.join(" and ")}.`]
+    : [`The version was left alone: ${manifest} is gone.`];
 }
 
 /** Replaces one value and keeps every other byte. */

@@ -25,7 +25,11 @@ export function changeSection(title: string, patch: string): string | null {
   if (patch.length <= PATCH_LIMIT) return quoted(title, patch, "diff");
   const shown = patch.slice(0, patch.lastIndexOf("\n", PATCH_LIMIT));
   const rest = patch.slice(shown.length).match(/^diff --git .*/gm) ?? [];
-  return quoted(`${title} (cut short: read the files for the rest)`, `${shown}\n[…]\n${clip(rest.join("\n"), 4000)}`, "diff");
+  return quoted(
+    `${title} (cut short: read the files for the rest)`,
+    `${shown}\n[…]\n${clip(rest.join("\n"), 4000)}`,
+    "diff",
+  );
 }
 
 export function assignmentSection({ run }: Ledger): string {

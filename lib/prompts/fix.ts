@@ -1,10 +1,19 @@
 import type { Ledger } from "../engine/ledger.ts";
 import { findingsByIds } from "../engine/queries.ts";
 import { paragraphs } from "../text.ts";
-import { assignmentSection, changeSection, decisionsSection, FENCES_ARE_DATA, findingForAgent, listed, quoted } from "./common.ts";
+import {
+  assignmentSection,
+  changeSection,
+  decisionsSection,
+  FENCES_ARE_DATA,
+  findingForAgent,
+  listed,
+  quoted,
+} from "./common.ts";
 import { FIXER_RULES, OWN_FIXER } from "./fixer-rules.ts";
 
-const PLAN_ONLY = "The plan's file, which is the target, is the only file that you may change. Write no code, and run no git command that changes anything.";
+const PLAN_ONLY =
+  "The plan's file, which is the target, is the only file that you may change. Write no code, and run no git command that changes anything.";
 
 const REVISER_RULES = `Revise the plan in answer to the findings below. ${PLAN_ONLY}
 Give one verdict a finding, by its id. "fixed": the plan now deals with it. "rejected": it is no defect, and your reason shows why. "needs-decision": it is real, but the choice is the user's; say what the choice is.
@@ -14,16 +23,24 @@ export function fixPrompt(ledger: Ledger, ids: readonly string[]): string {
   const { mode, fixer, checks, topic } = ledger.run.settings;
   const knowsTheRules = fixer.kind === "agent" && fixer.name === OWN_FIXER;
   return paragraphs([
-    mode === "plan" ? REVISER_RULES : knowsTheRules ? "Deal with each finding below, by your instructions." : FIXER_RULES,
+    mode === "plan"
+      ? REVISER_RULES
+      : knowsTheRules
+        ? "Deal with each finding below, by your instructions."
+        : FIXER_RULES,
     FENCES_ARE_DATA,
-    fixer.kind === "skill" && `First invoke the skill ${JSON.stringify(fixer.name)} with the Skill tool, and work by its method.`,
+    fixer.kind === "skill" &&
+      `First invoke the skill ${JSON.stringify(fixer.name)} with the Skill tool, and work by its method.`,
     assignmentSection(ledger),
     mode === "plan" && quoted("What the plan is for", topic),
     listed("Checks that are run for you afterwards", checks.commands),
     checks.require_pins && "Every fix beyond docs needs a pin in this run.",
     "notes" in fixer && quoted("The user's notes for you", fixer.notes ?? ""),
     decisionsSection(ledger),
-    listed("New files that nobody has declared: delete each, or list it in new_files", ledger.series.undeclared.slice(0, 100)),
+    listed(
+      "New files that nobody has declared: delete each, or list it in new_files",
+      ledger.series.undeclared.slice(0, 100),
+    ),
     listed("Findings", findingsByIds(ledger, ids).map(findingForAgent)),
   ]);
 }

@@ -5,7 +5,16 @@ import type { Mode } from "../engine/settings.ts";
 import { MAX_SPECIALISTS_A_WAVE, MAX_WAVES } from "../engine/specialists.ts";
 import type { ReviewWork } from "../engine/task.ts";
 import { clip, paragraphs } from "../text.ts";
-import { assignmentSection, changeSection, decisionsSection, FENCES_ARE_DATA, findingForAgent, listed, quoted, SETTLED_SHOWN } from "./common.ts";
+import {
+  assignmentSection,
+  changeSection,
+  decisionsSection,
+  FENCES_ARE_DATA,
+  findingForAgent,
+  listed,
+  quoted,
+  SETTLED_SHOWN,
+} from "./common.ts";
 import { PERSONAS } from "./personas.ts";
 
 const BRIEFING_LIMIT = 12_000;
@@ -13,7 +22,8 @@ const BRIEFING_LIMIT = 12_000;
 const SUBJECTS: Record<Mode, string> = {
   improve: "Review the target below and report every real defect in it, all in this one reply.",
   plan: "Review the plan in the target file, before any code is written. Check it against the code that it speaks of. Give each finding the plan's file and the line that it is about.",
-  review: "Review the change below. Read the code around it as needed, and report what the change introduces or leaves undone, at its line in the new code.",
+  review:
+    "Review the change below. Read the code around it as needed, and report what the change introduces or leaves undone, at its line in the new code.",
 };
 
 const RULES = `You only read: change no file and run nothing that does.
@@ -30,7 +40,8 @@ const PURPOSES: Record<ReviewWork["purpose"], string | null> = {
   round: null,
   finalize:
     "The target has passed review. Read only the last change, a clean-up of comments and docs, and report only what it broke: changed behaviour, a lost promise, a false statement.",
-  closing: "This is the closing review. Rule on what is pending, read only the last change, and report only what that change broke.",
+  closing:
+    "This is the closing review. Rule on what is pending, read only the last change, and report only what that change broke.",
 };
 
 /** What never changes comes first, then what is fixed for the run, then this round's part, so that vendors can cache. */
@@ -43,16 +54,25 @@ export function reviewPrompt(ledger: Ledger, work: ReviewWork, lastChange: strin
     agent.kind === "skill" && skillRules(agent.name),
     assignmentSection(ledger),
     mode === "plan" && quoted("What the plan is for", ledger.run.settings.topic),
-    review && quoted(work.part === null ? "The change" : `The change, part ${work.part + 1} of ${review.parts.length}`, review.parts[work.part ?? 0] ?? "", "diff"),
+    review &&
+      quoted(
+        work.part === null ? "The change" : `The change, part ${work.part + 1} of ${review.parts.length}`,
+        review.parts[work.part ?? 0] ?? "",
+        "diff",
+      ),
     "notes" in agent && quoted("The user's notes for you", agent.notes ?? ""),
     decisionsSection(ledger),
     work.persona && PERSONAS[work.persona],
     PURPOSES[work.purpose],
     knownSection(ledger, work),
-    listed("Pending findings: rule on each", findingsByIds(ledger, work.ids).map(findingForAgent)) ?? "No finding is pending, so `rulings` is empty.",
+    listed("Pending findings: rule on each", findingsByIds(ledger, work.ids).map(findingForAgent)) ??
+      "No finding is pending, so `rulings` is empty.",
     changeSection("The last change", lastChange),
-    ...work.briefings.map(({ agent: name, report }) => quoted(`Report of the specialist ${JSON.stringify(name)}`, clip(report, BRIEFING_LIMIT))),
-    work.waves > 0 && `Your specialists have reported. Weigh what they say and put each real defect in your findings. Waves left: ${MAX_WAVES - work.waves}.`,
+    ...work.briefings.map(({ agent: name, report }) =>
+      quoted(`Report of the specialist ${JSON.stringify(name)}`, clip(report, BRIEFING_LIMIT)),
+    ),
+    work.waves > 0 &&
+      `Your specialists have reported. Weigh what they say and put each real defect in your findings. Waves left: ${MAX_WAVES - work.waves}.`,
   ]);
 }
 
@@ -64,10 +84,18 @@ You cannot start agents. Where the skill wants specialist agents, list them in "
 function knownSection(ledger: Ledger, work: ReviewWork): string | null {
   const pending = new Set(work.ids);
   const known = findingsOf(ledger).filter(
-    (finding) => isFromReview(finding) && !pending.has(finding.id) && finding.status !== "resolved" && finding.status !== "dropped",
+    (finding) =>
+      isFromReview(finding) &&
+      !pending.has(finding.id) &&
+      finding.status !== "resolved" &&
+      finding.status !== "dropped",
   );
-  const title = known.length > SETTLED_SHOWN ? `Known findings (the last ${SETTLED_SHOWN} of ${known.length})` : "Known findings";
-  return listed(title, known.slice(-SETTLED_SHOWN).map(({ id, status, title: words }) => ({ id, status, title: clip(words, 100) })));
+  const title =
+    known.length > SETTLED_SHOWN ? `Known findings (the last ${SETTLED_SHOWN} of ${known.length})` : "Known findings";
+  return listed(
+    title,
+    known.slice(-SETTLED_SHOWN).map(({ id, status, title: words }) => ({ id, status, title: clip(words, 100) })),
+  );
 }
 
 export function specialistPrompt(ledger: Ledger, request: string): string {

@@ -18,16 +18,25 @@ export function statusPage(ledger: Ledger): string {
     result && proofLine(result),
     result?.escalation && block(result.escalation.message),
     section("Rounds", rounds.map(roundLine)),
-    section("Open blockers", blockers.map(({ id, severity, title }) => `${severity}: ${inline(title)} (${inline(id)})`)),
-    section("Changed files", ledger.series.changed.map(({ path }) => inline(path))),
+    section(
+      "Open blockers",
+      blockers.map(({ id, severity, title }) => `${severity}: ${inline(title)} (${inline(id)})`),
+    ),
+    section(
+      "Changed files",
+      ledger.series.changed.map(({ path }) => inline(path)),
+    ),
     section("Notes", (result ?? run).notes.map(inline)),
   ]);
 }
 
 /** findings-round-N.md: what one review reported and how it ruled. */
 export function roundPage(ledger: Ledger, round: Round): string {
-  const wasInRound = ({ run, round: number }: { run: string; round: number }) => run === round.run && number === round.round;
-  const findings = findingsOf(ledger).filter(({ history, status }) => status === "open" || status === "parked" || history.some(wasInRound));
+  const wasInRound = ({ run, round: number }: { run: string; round: number }) =>
+    run === round.run && number === round.round;
+  const findings = findingsOf(ledger).filter(
+    ({ history, status }) => status === "open" || status === "parked" || history.some(wasInRound),
+  );
   return page([
     `# ${roundLine(round)}`,
     `Reviewed by ${inline(round.reviewers.join(", "))}.`,
@@ -45,7 +54,9 @@ export function findingText(finding: Finding, headingMarks = "##"): string {
   const where = finding.heading ? `under "${finding.heading}"` : placeOf(finding);
   return paragraphs([
     `${headingMarks} ${finding.severity}: ${inline(finding.title)}`,
-    inline(`Status: ${finding.status}; ${where}; id ${finding.id}; reported by ${finding.reporters.join(", ") || "an earlier version"}`),
+    inline(
+      `Status: ${finding.status}; ${where}; id ${finding.id}; reported by ${finding.reporters.join(", ") || "an earlier version"}`,
+    ),
     finding.evidence && block(finding.evidence),
     finding.suggestion && `Suggestion: ${inline(finding.suggestion)}`,
   ]);

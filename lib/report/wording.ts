@@ -26,12 +26,19 @@ export function severityCounts({ open }: Pick<Round, "open">): string {
 }
 
 export function roundLine(round: Round): string {
-  const name = round.purpose === "round" ? `Round ${round.round}` : round.purpose === "closing" ? "Closing review" : "Finalize check";
+  const name =
+    round.purpose === "round"
+      ? `Round ${round.round}`
+      : round.purpose === "closing"
+        ? "Closing review"
+        : "Finalize check";
   return `${name}: ${severityCounts(round)}`;
 }
 
 export function proofLine({ fixes_proven, fixes_reviewed }: Result): string | null {
-  return fixes_proven + fixes_reviewed === 0 ? null : `Fixes: ${fixes_proven} proven by a test, ${fixes_reviewed} only reviewed.`;
+  return fixes_proven + fixes_reviewed === 0
+    ? null
+    : `Fixes: ${fixes_proven} proven by a test, ${fixes_reviewed} only reviewed.`;
 }
 
 const ACTIVITY: Record<Work["kind"], string> = {

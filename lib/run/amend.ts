@@ -11,14 +11,22 @@ import { busyMessage, makeWay, writesInPlace } from "./make-way.ts";
  * Changes a ledger between runs, under the lock. An interrupted run is ended and judged first, and a live one is an
  * error. With `touchesTree`, so is any other live run that writes in the user's tree.
  */
-export function amend(place: Place, change: (ledger: Ledger) => Ledger | Promise<Ledger>, { touchesTree = false } = {}): Promise<Ledger> {
+export function amend(
+  place: Place,
+  change: (ledger: Ledger) => Ledger | Promise<Ledger>,
+  { touchesTree = false } = {},
+): Promise<Ledger> {
   return withLock(place.repository, async () => {
-    const { blocker } = await makeWay(place.repository, (other) => other.place.key === place.key || (touchesTree && writesInPlace(other.ledger.run)));
+    const { blocker } = await makeWay(
+      place.repository,
+      (other) => other.place.key === place.key || (touchesTree && writesInPlace(other.ledger.run)),
+    );
     if (blocker) throw new InputError("That has to wait.", busyMessage(blocker));
     const stored = readStored(place);
     if (!stored) throw new InputError("That run's ledger is gone.", "Start a new run.");
     const { previous } = takeIn(stored, stored.ledger.run.out_dir);
-    if (!isWhole(previous)) throw new InputError("ledger.json has been replaced by a version 1 ledger.", "Start a run to import it first.");
+    if (!isWhole(previous))
+      throw new InputError("ledger.json has been replaced by a version 1 ledger.", "Start a run to import it first.");
     return save(place, await change(previous), stored.ledger.revision);
   });
 }

@@ -16,7 +16,12 @@ import type { Supervision } from "../process/run-process.ts";
 import { treeOf } from "./work-tree.ts";
 
 /** The tasks that need no judgement, and so no model. */
-export async function doCodeWork(place: Place, ledger: Ledger, work: CodeWork, supervision: Supervision): Promise<CodeReply> {
+export async function doCodeWork(
+  place: Place,
+  ledger: Ledger,
+  work: CodeWork,
+  supervision: Supervision,
+): Promise<CodeReply> {
   const { run, series } = ledger;
   const tree = await treeOf(place.repository, run);
   const known = run.settings.checks.known_failures ? series.checks : [];
@@ -29,7 +34,10 @@ export async function doCodeWork(place: Place, ledger: Ledger, work: CodeWork, s
   };
   switch (work.kind) {
     case "check":
-      return { kind: "check", results: await runChecks(context, { confirm: run.passing, learnKnownFailures: mayLearnFailures(ledger) }) };
+      return {
+        kind: "check",
+        results: await runChecks(context, { confirm: run.passing, learnKnownFailures: mayLearnFailures(ledger) }),
+      };
     case "pins":
       return { kind: "pins", proofs: await provePins(context, pinRequests(ledger)) };
     case "audit":

@@ -38,7 +38,8 @@ export async function drive(place: Place, first: Ledger, options: DriveOptions =
   try {
     while (ledger && !ledger.result && !signal.aborted) {
       for (const task of ledger.run.pending) {
-        if (!inHand.has(task.ticket) && inHand.size < MOST_AT_ONCE && takes(task)) inHand.set(task.ticket, attend(ledger, task));
+        if (!inHand.has(task.ticket) && inHand.size < MOST_AT_ONCE && takes(task))
+          inHand.set(task.ticket, attend(ledger, task));
       }
       if (inHand.size === 0) break;
 

@@ -19,7 +19,9 @@ type Previous = Ledger | Memory | null;
 export function carryOver(previous: Previous, { settings, fresh }: RunPlan): Previous {
   if (!continuesSeries(previous, fresh)) return previous;
   const { series } = previous;
-  const needsChecks = unsettledBlockers(previous).some(({ origin, class: kind }) => origin === "check" || (origin === "audit" && kind.startsWith("weakened")));
+  const needsChecks = unsettledBlockers(previous).some(
+    ({ origin, class: kind }) => origin === "check" || (origin === "audit" && kind.startsWith("weakened")),
+  );
   const droppedChecks = series.checks.length > 0 && settings.checks.commands.length === 0;
   if (needsChecks && droppedChecks) {
     throw new InputError(
@@ -28,7 +30,8 @@ export function carryOver(previous: Previous, { settings, fresh }: RunPlan): Pre
     );
   }
   if (series.branch === null && settings.branch === null) return previous;
-  if (series.changed.length === 0 && series.violations.length === 0) return { ...previous, series: { ...series, ended: true } };
+  if (series.changed.length === 0 && series.violations.length === 0)
+    return { ...previous, series: { ...series, ended: true } };
   if (series.branch && settings.branch) return previous;
   throw new InputError(
     `The last run on this target did not converge and left changes ${series.branch ? "on a branch" : "in your working tree"}.`,
@@ -40,7 +43,8 @@ type StartingView = Pick<Beginning, "seen" | "undone" | "tracked" | "notes"> & {
 
 /** How the tree stands against what the last run left. */
 export async function lookAtStart(tree: WorkingTree, previous: Previous, fresh: boolean): Promise<StartingView> {
-  const hasSnapshots = isWhole(previous) && (await tree.has(previous.run.current)) && (await tree.has(previous.series.baseline));
+  const hasSnapshots =
+    isWhole(previous) && (await tree.has(previous.run.current)) && (await tree.has(previous.series.baseline));
   if (hasSnapshots && continuesSeries(previous, fresh)) {
     const seen = await observe(tree, previous);
     const undone = await undoneAmong(tree, previous.series.violations, seen.snapshot);
@@ -51,7 +55,8 @@ export async function lookAtStart(tree: WorkingTree, previous: Previous, fresh: 
   const moved = hasSnapshots ? await observeMove(tree, previous.run.current, snapshot) : stillTree(snapshot);
   const view = { previous, seen: { ...moved, notes }, undone: [], tracked: [], notes: [] };
   if (hasSnapshots || !isWhole(previous)) return view;
-  const lost = "The ledger's snapshots are not on this machine, so the tree as it is now is the baseline, and undo reaches no further back.";
+  const lost =
+    "The ledger's snapshots are not on this machine, so the tree as it is now is the baseline, and undo reaches no further back.";
   const rehomed = rehome(previous, snapshot, snapshot);
   // Only a tree known to be the same may repeat an escalation without a review.
   rehomed.run.escalation_answered ||= previous.run.current.tree !== snapshot.tree;

@@ -16,7 +16,11 @@ export interface Way {
  * Under the lock, before a write: sweeps stale runs, and takes over any run in the way whose owner is gone.
  * No ledger is deleted, and a live run of another window is never touched.
  */
-export async function makeWay(repository: Repository, isInTheWay: (stored: Stored) => boolean, newcomer?: Owner): Promise<Way> {
+export async function makeWay(
+  repository: Repository,
+  isInTheWay: (stored: Stored) => boolean,
+  newcomer?: Owner,
+): Promise<Way> {
   const way: Way = { blocker: null, abandoned: [] };
   for (const stored of readAll(repository).stored) {
     const { run, result } = stored.ledger;

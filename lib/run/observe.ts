@@ -8,12 +8,18 @@ import type { WorkingTree } from "../tree/types.ts";
 const NO_HUNKS: HunksByFile = new Map();
 
 /** Takes a snapshot and gathers what the rules will ask about it. `reports` are those of the reply in hand. */
-export async function observe(tree: WorkingTree, ledger: Ledger, reports: readonly Report[] = []): Promise<Observation> {
+export async function observe(
+  tree: WorkingTree,
+  ledger: Ledger,
+  reports: readonly Report[] = [],
+): Promise<Observation> {
   const { run, series } = ledger;
   const { snapshot, notes } = await tree.snapshot(series.baseline);
   const heard = run.reviewing?.heard.flatMap(({ findings }) => findings) ?? [];
   const early = run.pending.flatMap(({ work }) => (work.kind === "review" ? work.early_findings : []));
-  const reported = [...new Set([...reports, ...heard, ...early].map(({ file }) => file))].filter((file) => file !== "" && !file.startsWith("../"));
+  const reported = [...new Set([...reports, ...heard, ...early].map(({ file }) => file))].filter(
+    (file) => file !== "" && !file.startsWith("../"),
+  );
   const hunksSince = (since: Snapshot | undefined) =>
     since && since.tree !== snapshot.tree && reported.length > 0 ? tree.hunks(since, snapshot, reported) : NO_HUNKS;
 
@@ -27,7 +33,12 @@ export async function observe(tree: WorkingTree, ledger: Ledger, reports: readon
 }
 
 /** What changed between two snapshots, with the text of the changed files and of any others asked for. */
-export async function observeMove(tree: WorkingTree, before: Snapshot, snapshot: Snapshot, alsoRead: readonly string[] = []): Promise<Observation> {
+export async function observeMove(
+  tree: WorkingTree,
+  before: Snapshot,
+  snapshot: Snapshot,
+  alsoRead: readonly string[] = [],
+): Promise<Observation> {
   const [change, hunks] = await Promise.all([
     tree.compare(before, snapshot),
     before.tree === snapshot.tree ? NO_HUNKS : tree.hunks(before, snapshot),

@@ -17,11 +17,18 @@ export interface GivenOptions {
 }
 
 /** The config with what was given on top. A command that the user did not give is refused here, before anything runs. */
-export async function loadOptions(root: string, { options: given, source, trustedRef = "HEAD" }: GivenOptions): Promise<Options> {
+export async function loadOptions(
+  root: string,
+  { options: given, source, trustedRef = "HEAD" }: GivenOptions,
+): Promise<Options> {
   const config = await readConfig(root);
   const options = { ...config, ...given, finalize: { ...config.finalize, ...given.finalize } };
   const typed = source === "flags" ? commandsIn(given) : [];
-  const untrusted = await untrustedCommands(root, commandsIn(options).filter((command) => !typed.includes(command)), trustedRef);
+  const untrusted = await untrustedCommands(
+    root,
+    commandsIn(options).filter((command) => !typed.includes(command)),
+    trustedRef,
+  );
   if (untrusted.length === 0) return options;
   throw new InputError(
     `These would be run for you, but come from neither a flag nor ${CONFIG_FILE} as committed at ${trustedRef}: ${untrusted.map((command) => JSON.stringify(command)).join(", ")}.`,
@@ -32,11 +39,23 @@ export async function loadOptions(root: string, { options: given, source, truste
 /** What a mode settles for itself. `fixer` and `reviewers` stand where the options name none. */
 export type Basics = Pick<Settings, "mode" | "target" | "topic" | "scope" | "resume" | "fixer"> & Partial<Settings>;
 
-export function settingsFrom(root: string, options: Options, { fixer: defaultFixer, reviewers: defaultReviewers, ...basics }: Basics): Settings {
-  const tuned = (spec: AgentSpec, role: "reviewer" | "fixer" | "finalizer") => tune(spec, options[`${role}_model`], options[`${role}_effort`]);
-  const specOr = (option: SpecOption | undefined, fallback: AgentSpec) => (option === undefined ? fallback : parseSpec(option));
+export function settingsFrom(
+  root: string,
+  options: Options,
+  { fixer: defaultFixer, reviewers: defaultReviewers, ...basics }: Basics,
+): Settings {
+  const tuned = (spec: AgentSpec, role: "reviewer" | "fixer" | "finalizer") =>
+    tune(spec, options[`${role}_model`], options[`${role}_effort`]);
+  const specOr = (option: SpecOption | undefined, fallback: AgentSpec) =>
+    option === undefined ? fallback : parseSpec(option);
   const fixer = tuned(specOr(options.fixer, defaultFixer), "fixer");
-  const finalizer = tuned(specOr(options.finalizer, options.finalizer_model ? { ...fixer, ...("model" in fixer && { model: undefined }) } : fixer), "finalizer");
+  const finalizer = tuned(
+    specOr(
+      options.finalizer,
+      options.finalizer_model ? { ...fixer, ...("model" in fixer && { model: undefined }) } : fixer,
+    ),
+    "finalizer",
+  );
   return {
     context: "",
     protect: options.protect ?? [],
@@ -58,11 +77,20 @@ export function settingsFrom(root: string, options: Options, { fixer: defaultFix
       require_pins: options.require_pins ?? false,
       test_files: options.test_files ?? null,
     },
-    budget: { cost_usd: options.max_cost ?? null, tokens: options.max_tokens ?? null, minutes: options.max_minutes ?? null },
+    budget: {
+      cost_usd: options.max_cost ?? null,
+      tokens: options.max_tokens ?? null,
+      minutes: options.max_minutes ?? null,
+    },
     call_timeout_seconds: options.call_timeout ?? 1800,
     rate_limit_wait_minutes: options.rate_limit_wait ?? 0,
     branch: options.branch
-      ? { with_uncommitted: options.with_uncommitted ?? false, setup: options.setup ?? null, link: options.link ?? [], open_pr: options.open_pr ?? false }
+      ? {
+          with_uncommitted: options.with_uncommitted ?? false,
+          setup: options.setup ?? null,
+          link: options.link ?? [],
+          open_pr: options.open_pr ?? false,
+        }
       : null,
     plan: null,
     review: null,
@@ -81,6 +109,8 @@ export function flagsOf({ finalize = {}, ...options }: Options): string[] {
   return Object.entries({ ...options, ...finalize }).flatMap(([key, value]) => {
     const name = key.replaceAll("_", "-");
     if (typeof value === "boolean") return value ? `--${name}` : `--no-${name}`;
-    return [value ?? []].flat().flatMap((item) => [`--${name}`, typeof item === "object" ? `${item.kind}:${item.name}` : String(item)]);
+    return [value ?? []]
+      .flat()
+      .flatMap((item) => [`--${name}`, typeof item === "object" ? `${item.kind}:${item.name}` : String(item)]);
   });
 }

@@ -30,7 +30,8 @@ export async function perform(place: Place, ledger: Ledger, task: Task, signal?:
   };
   try {
     if (task.delay_ms > 0) await sleep(task.delay_ms, null, { signal });
-    if (isAgentWork(task.work)) return await askAgent(place, ledger, task.work, task.problems.at(-1), { signal, onSpawn });
+    if (isAgentWork(task.work))
+      return await askAgent(place, ledger, task.work, task.problems.at(-1), { signal, onSpawn });
     return { reply: await doCodeWork(place, ledger, task.work, { signal, onSpawn }), usage: UNKNOWN_USAGE };
   } catch (error) {
     return { reply: failure("failed", messageOf(error)), usage: UNKNOWN_USAGE };
@@ -39,7 +40,13 @@ export async function perform(place: Place, ledger: Ledger, task: Task, signal?:
   }
 }
 
-async function askAgent(place: Place, ledger: Ledger, work: AgentWork, problem: string | undefined, supervision: Supervision): Promise<Performed> {
+async function askAgent(
+  place: Place,
+  ledger: Ledger,
+  work: AgentWork,
+  problem: string | undefined,
+  supervision: Supervision,
+): Promise<Performed> {
   const { settings, work_root: root } = ledger.run;
   const request = await requestFor(place.repository, ledger, work);
   const maxCost = settings.budget.cost_usd;

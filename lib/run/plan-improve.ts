@@ -39,18 +39,23 @@ export async function planImprove(request: ImproveRequest): Promise<RunPlan> {
   const plugin = enclosingPlugin(root, target);
   const { scope: entryScope, ...overrides } = request.overrides ?? {};
   const scope = options.scope ? normaliseGlobs(root, options.scope) : (entryScope ?? [folderGlob(plugin ?? target)]);
-  const settings = settingsFrom(root, { ...options, protect: normaliseGlobs(root, options.protect ?? []) }, {
-    mode: "improve",
-    target,
-    topic: target,
-    scope,
-    plugin,
-    fixer: request.defaultFixer,
-    resume: ["run", request.target, ...flagsOf(request.options), ...(request.out ? ["--out", request.out] : [])],
-    ...overrides,
-  });
+  const settings = settingsFrom(
+    root,
+    { ...options, protect: normaliseGlobs(root, options.protect ?? []) },
+    {
+      mode: "improve",
+      target,
+      topic: target,
+      scope,
+      plugin,
+      fixer: request.defaultFixer,
+      resume: ["run", request.target, ...flagsOf(request.options), ...(request.out ? ["--out", request.out] : [])],
+      ...overrides,
+    },
+  );
   assertSensible(settings, request.options, request.decision);
-  if (!found && settings.branch) throw new InputError("--branch needs a git repository with a commit.", "Commit your work first, or leave it out.");
+  if (!found && settings.branch)
+    throw new InputError("--branch needs a git repository with a commit.", "Commit your work first, or leave it out.");
   const notes = await checkScope(root, found !== null, scope);
 
   const repository = found ?? (await initRepository(root));
@@ -70,9 +75,15 @@ export function initialisedNote({ root }: Repository): string {
 }
 
 function targetFolder(cwd: string, target: string): string {
-  const candidates = [target, target.replaceAll("\\", "/"), target.replace(/^~(?=\/|$)/, homedir())].map((path) => resolve(cwd, path));
+  const candidates = [target, target.replaceAll("\\", "/"), target.replace(/^~(?=\/|$)/, homedir())].map((path) =>
+    resolve(cwd, path),
+  );
   const path = target.trim() === "" ? undefined : candidates.find((candidate) => existsSync(candidate));
-  if (!path) throw new InputError(`The target ${JSON.stringify(target)} does not exist in ${cwd}.`, "Name the folder to improve.");
+  if (!path)
+    throw new InputError(
+      `The target ${JSON.stringify(target)} does not exist in ${cwd}.`,
+      "Name the folder to improve.",
+    );
   if (statSync(path).isDirectory()) return realpathSync(path);
   throw new InputError(`The target ${target} is a file.`, "Name its folder as the target, and the file as the scope.");
 }
@@ -96,15 +107,22 @@ async function assertInWorkingRepository(cwd: string, root: string): Promise<voi
 
 function assertSensible({ reviewers, checks, branch }: Settings, given: Options, decision: string | undefined): void {
   if (reviewers.length === 0) {
-    throw new InputError("No reviewer was named, and there is no default.", "Name one, such as claude, codex, agent:plugin-dev:skill-reviewer or command:<shell line>.");
+    throw new InputError(
+      "No reviewer was named, and there is no default.",
+      "Name one, such as claude, codex, agent:plugin-dev:skill-reviewer or command:<shell line>.",
+    );
   }
   if (decision?.trim() === "") throw new InputError("The decision is empty.", "Say what you decided, or leave it out.");
   if (checks.pin_command && !checks.pin_command.includes("{files}")) {
-    throw new InputError("pin_command has no {files}.", "Put {files} where the test files go, as in `node --test {files}`.");
+    throw new InputError(
+      "pin_command has no {files}.",
+      "Put {files} where the test files go, as in `node --test {files}`.",
+    );
   }
   if (checks.require_pins && checks.commands.length === 0 && !checks.pin_command) {
     throw new InputError("Pins are required, but no command could run them.", "Add --check or --pin-command.");
   }
   const needsBranch = (["open_pr", "with_uncommitted", "setup", "link"] as const).find((key) => given[key]);
-  if (needsBranch && !branch) throw new InputError(`--${needsBranch.replace("_", "-")} only means something on a branch.`, "Add --branch.");
+  if (needsBranch && !branch)
+    throw new InputError(`--${needsBranch.replace("_", "-")} only means something on a branch.`, "Add --branch.");
 }

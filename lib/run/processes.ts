@@ -21,7 +21,9 @@ export function forgetProcess(place: Place, pid: number): void {
 export function liveProcesses(place: Place): ProcessIdentity[] {
   const folder = folderOf(place);
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^[1-9]\d*$/.test(name)) : [];
-  return names.map((name) => ({ pid: Number(name), started: readIfPresent(join(folder, name)) || null })).filter(isAlive);
+  return names
+    .map((name) => ({ pid: Number(name), started: readIfPresent(join(folder, name)) || null }))
+    .filter(isAlive);
 }
 
 /** Ends every process started for the run, this one aside. Returns the pids of any that would not go. */

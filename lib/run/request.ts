@@ -29,7 +29,8 @@ async function promptFor(repository: Repository, ledger: Ledger, work: AgentWork
   const tree = storedTreeOf(repository, run);
   switch (work.kind) {
     case "review": {
-      const since = run.reviewed && run.reviewed.tree !== run.current.tree ? await tree.patch(run.reviewed, run.current) : "";
+      const since =
+        run.reviewed && run.reviewed.tree !== run.current.tree ? await tree.patch(run.reviewed, run.current) : "";
       return reviewPrompt(ledger, work, since.toString());
     }
     case "specialist":
@@ -39,7 +40,11 @@ async function promptFor(repository: Repository, ledger: Ledger, work: AgentWork
     case "draft":
       return draftPrompt(ledger);
     case "finalize": {
-      const change = await tree.patch(series.baseline, run.current, series.changed.map(({ path }) => path));
+      const change = await tree.patch(
+        series.baseline,
+        run.current,
+        series.changed.map(({ path }) => path),
+      );
       return finalizePrompt(ledger, change.toString());
     }
   }

@@ -14,23 +14,44 @@ const MAX_WILDCARDS = 24;
 
 /** Globs as users type them, made relative to the root. */
 export function normaliseGlobs(root: string, globs: readonly string[]): string[] {
-  if (globs.length > MAX_GLOBS) throw new InputError(`${globs.length} globs are more than the limit of ${MAX_GLOBS}.`, "Name folders instead of files.");
+  if (globs.length > MAX_GLOBS)
+    throw new InputError(
+      `${globs.length} globs are more than the limit of ${MAX_GLOBS}.`,
+      "Name folders instead of files.",
+    );
   return globs.map((typed) => {
     assertModest(typed);
     const negation = typed.trim().startsWith("!") ? "!" : "";
     // A backslash escapes a glob's own character; before any other it is a Windows separator.
-    const glob = typed.trim().slice(negation.length).replace(/\\(?=\*\*|\*\.|[^\\*?[\]{}()!]|$)/g, "/");
+    const glob = typed
+      .trim()
+      .slice(negation.length)
+      .replace(/\\(?=\*\*|\*\.|[^\\*?[\]{}()!]|$)/g, "/");
     const inside = isAbsolute(glob) ? pathWithin(root, glob) : posix.normalize(glob).replace(/\/$/, "");
     if (inside === null || /(^|[/{,])\.\.($|[/},])/.test(inside)) {
-      throw new InputError(`The glob ${typed} leaves the repository ${root}.`, "Give globs from the repository's root, such as src/**.");
+      throw new InputError(
+        `The glob ${typed} leaves the repository ${root}.`,
+        "Give globs from the repository's root, such as src/**.",
+      );
     }
     return negation + (inside === "." ? "**" : inside);
   });
 }
 
 function assertModest(glob: string): void {
-  const alternatives = glob.split("{").slice(1).reduce((product, group) => product * (/\d\.\.-?\d{3}/.test(group) ? MAX_ALTERNATIVES + 1 : group.split(",").length), 1);
-  if (glob.length <= MAX_GLOB_LENGTH && alternatives <= MAX_ALTERNATIVES && (glob.match(/\*+/g) ?? []).length <= MAX_WILDCARDS) return;
+  const alternatives = glob
+    .split("{")
+    .slice(1)
+    .reduce(
+      (product, group) => product * (/\d\.\.-?\d{3}/.test(group) ? MAX_ALTERNATIVES + 1 : group.split(",").length),
+      1,
+    );
+  if (
+    glob.length <= MAX_GLOB_LENGTH &&
+    alternatives <= MAX_ALTERNATIVES &&
+    (glob.match(/\*+/g) ?? []).length <= MAX_WILDCARDS
+  )
+    return;
   throw new InputError(
     `The glob ${glob.slice(0, 60)} is past the limits of ${MAX_GLOB_LENGTH} characters, ${MAX_WILDCARDS} wildcards and ${MAX_ALTERNATIVES} alternatives.`,
     "Split it into simpler ones.",
@@ -39,12 +60,19 @@ function assertModest(glob: string): void {
 
 /** Refuses a scope that matches no file. Returns notes on single globs that match none: a fixer may yet create theirs. */
 export async function checkScope(root: string, isRepository: boolean, scope: readonly string[]): Promise<string[]> {
-  const listing = isRepository ? await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]) : null;
-  const files = (listing?.split("\0") ?? filesUnder(root)).filter((path) => path !== "" && !path.startsWith(`${STATE_FOLDER}/`));
+  const listing = isRepository
+    ? await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+    : null;
+  const files = (listing?.split("\0") ?? filesUnder(root)).filter(
+    (path) => path !== "" && !path.startsWith(`${STATE_FOLDER}/`),
+  );
   // Git lists a submodule or a nested repository as one entry.
   const reachesInto = (glob: string) => files.some((path) => glob.startsWith(path.endsWith("/") ? path : `${path}/`));
   if (!files.some(matcherFor(scope)) && !scope.some(reachesInto)) {
-    throw new InputError(`The scope (${listSome(scope)}) matches no file in ${root}.`, "Globs start at the repository's root, and ignored files do not count: try src/**.");
+    throw new InputError(
+      `The scope (${listSome(scope)}) matches no file in ${root}.`,
+      "Globs start at the repository's root, and ignored files do not count: try src/**.",
+    );
   }
   const idle = scope.filter((glob) => !glob.startsWith("!") && !files.some(matcherFor([glob])) && !reachesInto(glob));
   return idle.length > 0 ? [`These globs of the scope match no file yet: ${listSome(idle)}.`] : [];

@@ -55,7 +55,13 @@ export function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
   });
 }
 
-async function begin(place: Place, outDir: string, plan: RunPlan, driver: Driver, abandoned: readonly Ledger[]): Promise<Ledger> {
+async function begin(
+  place: Place,
+  outDir: string,
+  plan: RunPlan,
+  driver: Driver,
+  abandoned: readonly Ledger[],
+): Promise<Ledger> {
   const { repository, settings, decision, fresh } = plan;
   const id = `ci-${place.key}-${randomBytes(4).toString("hex")}`;
   const stored = readStored(place);
@@ -81,7 +87,13 @@ async function begin(place: Place, outDir: string, plan: RunPlan, driver: Driver
     fresh,
     branch: prepared?.branch ?? null,
     obstacle: overdueHalt(abandoned, outDir) ?? plan.obstacle ?? null,
-    notes: [...plan.notes, ...abandoned.map(takeoverNote), ...inherited.notes, ...(prepared?.notes ?? []), ...view.notes],
+    notes: [
+      ...plan.notes,
+      ...abandoned.map(takeoverNote),
+      ...inherited.notes,
+      ...(prepared?.notes ?? []),
+      ...view.notes,
+    ],
   });
 
   shelveRunFiles(outDir, isWhole(previous) ? previous.run.id : "imported");
@@ -92,7 +104,9 @@ async function begin(place: Place, outDir: string, plan: RunPlan, driver: Driver
 }
 
 function takeoverNote({ run, result }: Ledger): string {
-  const violations = result?.violations.length ? ` It left changes that the guard does not allow: ${listSome(result.violations)}.` : "";
+  const violations = result?.violations.length
+    ? ` It left changes that the guard does not allow: ${listSome(result.violations)}.`
+    : "";
   return `Run ${run.id} on ${run.settings.target} had been interrupted and was ended first.${violations}`;
 }
 
@@ -100,5 +114,8 @@ function takeoverNote({ run, result }: Ledger): string {
 function overdueHalt(abandoned: readonly Ledger[], outDir: string): RunPlan["obstacle"] {
   const result = abandoned.find(({ run }) => run.out_dir === outDir)?.result;
   if (result?.halted !== "git-state-changed" && result?.halted !== "ledger-tampered") return undefined;
-  return { reason: result.halted, message: `The guard halted the interrupted run. ${result.notes.slice(-2).join(" ")}` };
+  return {
+    reason: result.halted,
+    message: `The guard halted the interrupted run. ${result.notes.slice(-2).join(" ")}`,
+  };
 }

@@ -12,7 +12,8 @@ type Where = Pick<RunStart, "work_root" | "out_dir" | "settings">;
 export async function treeOf(repository: Repository, run: Where): Promise<WorkingTree> {
   if (run.work_root === repository.root) return storedTreeOf(repository, run);
   const own = await findRepository(run.work_root);
-  if (own?.root !== run.work_root) throw new InputError(`The run's worktree ${run.work_root} is gone.`, "Run again to have it made anew.");
+  if (own?.root !== run.work_root)
+    throw new InputError(`The run's worktree ${run.work_root} is gone.`, "Run again to have it made anew.");
   return openTree(own, { store: snapshotStore(repository), protect: run.settings.protect, exclude: [] });
 }
 
