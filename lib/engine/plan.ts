@@ -1,10 +1,12 @@
 import { plural } from "../text.ts";
 import { escalate } from "./escalation.ts";
+import { placeOf } from "./finding.ts";
 import { openFixRound } from "./fix-round.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Next } from "./next.ts";
 import { isReviewed, latestRound, pendingBlockers } from "./queries.ts";
-import { note } from "./record.ts";
+import { halt, note } from "./record.ts";
+import type { Report } from "./replies.ts";
 import { openReview } from "./review-round.ts";
 import type { Persona } from "./task.ts";
 
@@ -19,6 +21,14 @@ export function nextInPlan(ledger: Ledger): Next {
   const { run } = ledger;
   const { plan, fixer, max_rounds: rounds } = run.settings;
   if (!plan?.from_draft && !run.done.includes("draft")) return [{ kind: "draft", agent: fixer }];
+  if (isGone(ledger)) {
+    halt(
+      ledger,
+      "fixer-failed",
+      `The plan is no longer in ${run.settings.target}. \`code-improver undo\` puts back what was there before.`,
+    );
+    return null;
+  }
   if (run.relocated.length > 0) return escalate(ledger, "relocation");
 
   const last = latestRound(ledger);
@@ -47,4 +57,18 @@ export function nextInPlan(ledger: Ledger): Next {
 function personasFor(unheard: readonly Persona[], round: number, panel: boolean): readonly Persona[] {
   if (panel && (round === 0 || unheard.length === 0)) return PANEL;
   return [unheard[0] ?? "deep-operations"];
+}
+
+/** A plan that has been deleted has no defects, and must not pass for that. */
+function isGone({ run, series }: Ledger): boolean {
+  const change = series.changed.find(({ path }) => path === run.settings.target);
+  return change ? change.status === "deleted" : !run.settings.plan?.from_draft;
+}
+
+/** Only the plan can be mended, so a report that cites the code that the plan speaks of is about the plan. */
+export function onThePlan({ run }: Ledger, report: Report): Report {
+  const { mode, target } = run.settings;
+  if (mode !== "plan" || report.file === target) return report;
+  const evidence = report.file === "" ? report.evidence : `${placeOf(report)}: ${report.evidence}`;
+  return { ...report, file: target, line: 0, evidence };
 }
