@@ -24,7 +24,12 @@ export function allowedCommands(root: string): Promise<string[]> {
 export function commandsIn(options: Options): string[] {
   const specs = [...(options.reviewer ?? []), options.fixer, options.finalizer];
   const agents = specs.map((spec) => spec && commandOf(spec));
-  const commands = [...(options.check ?? []), options.pin_command, options.setup, ...agents];
+  // A plugin can start servers of its own, and a pull request needs a push.
+  const others = [
+    ...(options.plugin_dir ?? []).map((folder) => `claude --plugin-dir ${folder}`),
+    options.open_pr ? "gh pr create" : undefined,
+  ];
+  const commands = [...(options.check ?? []), options.pin_command, options.setup, ...agents, ...others];
   return [...new Set(commands.flatMap((command) => command?.trim() || []))];
 }
 

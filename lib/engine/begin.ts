@@ -1,8 +1,9 @@
 import { listSome } from "../text.ts";
 import { advance } from "./advance.ts";
+import { formatSpec } from "./agent-spec.ts";
 import { addDecision } from "./decisions.ts";
-import { isParkedForScope } from "./escalation.ts";
 import { freshCounters, isUnsettled } from "./finding.ts";
+import { FIXER_ASKS } from "./fix-round.ts";
 import { haltOnViolations } from "./guard.ts";
 import { isWhole, LEDGER_VERSION, type Ledger, type Memory } from "./ledger.ts";
 import type { Observation } from "./observation.ts";
@@ -44,19 +45,44 @@ export function beginRun(previous: Ledger | Memory | null, beginning: Beginning)
   const continued = continuesSeries(previous, fresh) ? previous : null;
   note(ledger, ...beginning.notes, ...seen.notes);
 
-  if (continued) ledger.run.current = continued.run.current;
+  if (continued) {
+    ledger.run.current = continued.run.current;
+    ledger.run.awaiting_proof = [...continued.run.awaiting_proof];
+  }
   takeInTree(ledger, continued?.run.unjudged, seen);
   restartFindings(ledger, fresh);
-  if (decision !== null) {
-    addDecision(ledger, { kind: "decision", about: null, text: decision }, beginning.now);
-    for (const finding of findingsOf(ledger)) if (finding.status === "parked") unpark(finding);
-  }
+  if (decision !== null) addDecision(ledger, { kind: "decision", about: null, text: decision }, beginning.now);
   liftViolations(ledger, beginning);
   if (beginning.obstacle) halt(ledger, beginning.obstacle.reason, beginning.obstacle.message);
   if (ledger.series.violations.length > 0) haltOnViolations(ledger, "earlier in this series");
-  else if (continued && decision === null) repeatEscalation(ledger, continued);
+
+  const isSameQuestion =
+    continued !== null && decision === null && termsOf(continued.run.settings) === termsOf(ledger.run.settings);
+  if (isSameQuestion) repeatEscalation(ledger, continued);
+  if (!ledger.run.ending || decision !== null) unparkFindings(ledger, isSameQuestion);
   advance(ledger, seen);
   return ledger;
+}
+
+function termsOf({ reviewers, fixer, scope, block_at, late_block_at, checks }: Settings): string {
+  return JSON.stringify([
+    reviewers.map(formatSpec),
+    formatSpec(fixer),
+    scope,
+    block_at,
+    late_block_at,
+    checks.commands,
+    checks.require_pins,
+    checks.known_failures,
+  ]);
+}
+
+/** Every counter starts again. What the fixer has asked stays asked, until the user answers or changes the terms. */
+function unparkFindings(ledger: Ledger, isSameQuestion: boolean): void {
+  for (const finding of findingsOf(ledger)) {
+    if (finding.parked && !(isSameQuestion && finding.parked.why === FIXER_ASKS)) unpark(finding);
+    if (!isSameQuestion && finding.verdict?.verdict === "fixed") finding.verdict = null;
+  }
 }
 
 function inherit(previous: Ledger | Memory | null, { start, now, seen, fresh, branch }: Beginning): Ledger {
@@ -82,22 +108,13 @@ function inherit(previous: Ledger | Memory | null, { start, now, seen, fresh, br
 }
 
 function restartFindings(ledger: Ledger, fresh: boolean): void {
-  const { scope, checks } = ledger.run.settings;
-  const inScope = matcherFor(scope);
+  const { checks } = ledger.run.settings;
   for (const finding of findingsOf(ledger)) {
     finding.counters = freshCounters();
     if (fresh) finding.trace = null;
     if (!isUnsettled(finding)) continue;
     finding.series = ledger.series.id;
     if (finding.standing === "waived") finding.standing = null;
-    // The dispute starts again, but the fixer's rejection is still there to be agreed with.
-    if (finding.verdict?.verdict !== "rejected") finding.verdict = null;
-    if (
-      finding.parked &&
-      (finding.parked.type !== "structural-rejection" || (isParkedForScope(finding) && inScope(finding.file)))
-    ) {
-      unpark(finding);
-    }
 
     const isRetiredCheck = finding.origin === "check" && !checks.commands.includes(finding.subject ?? "");
     if (isRetiredCheck) note(ledger, `No longer a check, and last seen failing: \`${finding.subject}\`.`);
@@ -126,10 +143,8 @@ function liftViolations(ledger: Ledger, { undone, tracked }: Beginning): void {
 /** The same question on the same code has the same answer, so nobody is paid to ask it again. */
 function repeatEscalation(ledger: Ledger, { run: last }: Ledger): void {
   const { run } = ledger;
-  const terms = ({ reviewers, fixer, scope, block_at, late_block_at, checks }: Settings) =>
-    JSON.stringify([reviewers, fixer, scope, block_at, late_block_at, checks]);
   if (last.ending?.outcome !== "escalation" || last.escalation_answered || run.ending) return;
-  if (last.current.tree !== run.current.tree || terms(last.settings) !== terms(run.settings)) return;
+  if (last.current.tree !== run.current.tree) return;
   // A check can turn green with no change to the code.
   if (unsettledBlockers(ledger).some(({ origin }) => origin === "check")) return;
   run.ending = last.ending;

@@ -137,9 +137,12 @@ function findBySubject(ledger: Ledger, origin: Finding["origin"], subject: Sight
 }
 
 export function applyProofs(ledger: Ledger, proofs: ReadonlyMap<string, Proof>): void {
-  for (const finding of findingsByIds(ledger, ledger.run.awaiting_proof)) {
+  for (const finding of findingsByIds(
+    ledger,
+    ledger.run.awaiting_proof.map(({ id }) => id),
+  )) {
     const proof = proofs.get(finding.id);
-    if (!proof) continue;
+    if (!proof || finding.status === "wont-fix") continue;
     finding.proof = proof;
     remember(ledger, finding, "proof", LOOP, `${proof.result}: ${proof.why}`);
     if (proof.result === "inconclusive") note(ledger, `A pin was inconclusive: ${proof.why}`);

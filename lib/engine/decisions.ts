@@ -48,6 +48,7 @@ function ruleOnFinding(
   remember(ledger, finding, "decided", USER, reason ? `${kind}: ${reason}` : kind);
   finding.standing = kind === "fix" ? "demanded" : null;
   finding.verdict = null;
+  finding.open_on = ledger.run.current.tree;
   if (kind === "wont-fix") {
     finding.status = "wont-fix";
     finding.parked = null;

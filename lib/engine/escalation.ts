@@ -33,10 +33,6 @@ export function parkStuckFindings(ledger: Ledger): void {
   }
 }
 
-export function isParkedForScope(finding: Finding): boolean {
-  return finding.parked?.why === OUT_OF_SCOPE;
-}
-
 /** A new blocker in lines that a fix wrote, of the class that the fix resolved, is the same defect moved. */
 export function traceRelocations(
   ledger: Ledger,

@@ -7,10 +7,11 @@ import type { Observation } from "./observation.ts";
 import { findingsByIds, latestRound, pendingBlockers, roundsOfRun } from "./queries.ts";
 import { park, remember } from "./record.ts";
 import type { FixReply, Verdict } from "./replies.ts";
+import { demandPins, excusePins } from "./required-pins.ts";
 import { type Work, workerOf } from "./task.ts";
 
 const BATCH_SIZE = 25;
-const DOCS = /(\.(md|mdx|markdown|rst|adoc)|(^|\/)(docs?\/.*\.txt|(README|LICENSE|CHANGELOG|NOTICE)(\.txt)?))$/i;
+export const FIXER_ASKS = "The fixer says that it needs your decision.";
 
 type FixWork = Extract<Work, { kind: "fix" }>;
 
@@ -50,6 +51,7 @@ export function trackFix(ledger: Ledger, work: FixWork, seen: Observation): void
   const findings = findingsByIds(ledger, work.ids);
   if (seen.change.files.length > 0) for (const finding of findings) finding.before_fix ??= fix.before;
   traceFixes(findings.filter(isFromReview), seen);
+  if (ledger.run.settings.checks.require_pins) demandPins(findings, seen.change.files);
 }
 
 export function declareFiles(ledger: Ledger, reply: FixReply, seen: Observation): void {
@@ -73,6 +75,7 @@ export function applyVerdicts(ledger: Ledger, work: FixWork, reply: FixReply): v
     };
     applyVerdict(ledger, finding, given.get(finding.id) ?? claim, workerOf(work));
   }
+  excusePins(findingsByIds(ledger, work.ids));
   run.batches.shift();
   if (run.batches.length === 0) closeFixRound(ledger);
 }
@@ -81,7 +84,7 @@ function applyVerdict(ledger: Ledger, finding: Finding, verdict: Verdict, fixer:
   const { run } = ledger;
   remember(ledger, finding, verdict.verdict, fixer, verdict.reason);
   if (verdict.verdict === "needs-decision") {
-    park(ledger, finding, "structural-rejection", "The fixer says that it needs your decision.");
+    park(ledger, finding, "structural-rejection", FIXER_ASKS);
     return;
   }
   finding.verdict = verdict;
@@ -92,37 +95,21 @@ function applyVerdict(ledger: Ledger, finding: Finding, verdict: Verdict, fixer:
   }
   finding.counters.attempts += 1;
   finding.before_fix ??= latestRound(ledger)?.fix?.before ?? run.current;
-  if (verdict.pins?.length && finding.origin !== "audit") run.awaiting_proof.push(finding.id);
+  if (verdict.pins?.length && finding.origin !== "audit")
+    run.awaiting_proof.push({ id: finding.id, pins: verdict.pins });
 }
 
 function closeFixRound(ledger: Ledger): void {
-  const { run, series } = ledger;
+  const { run } = ledger;
   run.fix_rounds += 1;
   const rounds = roundsOfRun(ledger);
   const fix = rounds.at(-1)?.fix;
   if (!fix) return;
   const findings = findingsByIds(ledger, fix.ids);
 
-  if (run.settings.checks.require_pins) {
-    const edits = series.edits.filter((edit) => edit.run === run.id && edit.round === run.round);
-    demandPins(
-      findings,
-      edits.flatMap(({ paths }) => paths),
-    );
-  }
   const isBack = fix.after.tree !== fix.before.tree && rounds.some(({ reviewed }) => reviewed.tree === fix.after.tree);
   // Taking a cheat back is a return to an earlier tree that the loop itself asked for.
   if (isBack && !findings.some(({ origin }) => origin === "audit")) run.relocated = fix.ids;
-}
-
-function demandPins(findings: readonly Finding[], changed: readonly string[]): void {
-  if (changed.every((path) => DOCS.test(path))) return;
-  const fixed = findings.filter(({ verdict }) => verdict?.verdict === "fixed");
-  const inCode = fixed.filter(({ file }) => !DOCS.test(file));
-  // Code that changed in the name of a finding in the docs needs its pin too.
-  for (const finding of (inCode.length > 0 ? inCode : fixed).filter(isFromReview)) {
-    finding.needs_pin = finding.proof?.result !== "proven";
-  }
 }
 
 /** Forgets the verdicts of a round that was rolled back, and tells the next fixer why. */
@@ -134,9 +121,11 @@ export function forgetFixRound(ledger: Ledger): void {
   for (const finding of findingsByIds(ledger, fix.ids)) {
     if (finding.verdict?.verdict !== "fixed") continue;
     finding.verdict = finding.trace = null;
+    finding.needs_pin &&= finding.proof !== null;
     remember(ledger, finding, "rolled-back", "the checks", run.setback ?? "");
   }
   run.setback = null;
+  run.awaiting_rulings = pendingBlockers(ledger).some(({ verdict }) => verdict !== null);
   run.awaiting_proof = [];
   run.relocated = [];
   run.checked_tree = run.audited_tree = run.committed_tree = run.current.tree;

@@ -47,7 +47,7 @@ function guardAgent(ledger: Ledger, by: Edit["by"], worker: string, seen: Observ
   }
 
   const inScope = matcherFor(run.settings.scope);
-  const byChecks = new Set(series.written_by_checks);
+  const byChecks = new Set(series.check_outputs);
   // An agent that runs the tests rewrites what they write.
   const own = files.filter((file) => file.protected || !byChecks.has(file.path) || inScope(file.path));
   recordEdit(ledger, by, seen, own);
@@ -131,6 +131,8 @@ function recordCheckWrites(ledger: Ledger, seen: Observation): void {
   if (files.every(isOutput) && run.reviewed?.tree === run.current.tree) run.reviewed = seen.snapshot;
   const fresh = files.map(({ path }) => path).filter((path) => !byChecks.has(path));
   series.written_by_checks = [...byChecks, ...fresh];
+  const outputs = files.filter(({ path, status }) => status === "added" || byChecks.has(path));
+  series.check_outputs = [...new Set([...series.check_outputs, ...outputs.map(({ path }) => path)])];
   if (fresh.length > 0)
     note(ledger, `Changed while the checks ran, and not counted as the fixer's: ${listSome(fresh)}.`);
 }

@@ -60,7 +60,16 @@ export const ledgerSchema = z.object({
   earlier_series: z.array(seriesSchema),
   /** The last few times that undo changed the tree, oldest first, so that it can itself be undone. */
   undos: z.array(
-    z.object({ at: z.string(), before: snapshotSchema, after: snapshotSchema, paths: z.array(z.string()) }),
+    z.object({
+      at: z.string(),
+      /** The series that was undone, and how many edits it had by then. */
+      series: z.string(),
+      edits: z.number(),
+      before: snapshotSchema,
+      /** Null until the files are back, so a kill leaves it null. */
+      after: snapshotSchema.nullable(),
+      paths: z.array(z.string()),
+    }),
   ),
   /** A version 1 ledger's own rounds and result, as they came. */
   imported: z.unknown().optional(),

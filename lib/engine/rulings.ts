@@ -72,22 +72,16 @@ function opinionOf(ledger: Ledger, judge: Judge, finding: Finding, isListed: boo
 }
 
 function settle(ledger: Ledger, finding: Finding, byRuling: boolean): void {
-  const verdict = finding.verdict?.verdict;
-  if (
-    byRuling &&
-    verdict === "fixed" &&
-    finding.open_on === ledger.run.current.tree &&
-    !finding.needs_pin &&
-    !finding.proof
-  ) {
-    remember(
-      ledger,
-      finding,
-      "still-open",
-      LOOP,
-      "The fixer said it was fixed, but no file has changed since it was seen.",
-    );
-    return;
-  }
-  close(ledger, finding, byRuling && verdict === "rejected" ? "rejected" : "resolved");
+  const objection = byRuling ? objectionTo(ledger, finding) : null;
+  if (objection) remember(ledger, finding, "still-open", LOOP, objection);
+  else close(ledger, finding, byRuling && finding.verdict?.verdict === "rejected" ? "rejected" : "resolved");
+}
+
+/** Why a ruling of resolved cannot be true. */
+function objectionTo(ledger: Ledger, { verdict, standing, open_on }: Finding): string | null {
+  const isUnchanged = open_on === ledger.run.current.tree;
+  if (standing === "demanded" && (isUnchanged || verdict?.verdict === "rejected")) return "The user wants it fixed.";
+  return isUnchanged && verdict?.verdict === "fixed"
+    ? "The fixer said it was fixed, but no file has changed since it was seen."
+    : null;
 }

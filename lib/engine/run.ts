@@ -77,7 +77,7 @@ export const runSchema = runStartSchema.extend({
     })
     .nullable(),
   batches: z.array(z.array(z.string())),
-  awaiting_proof: z.array(z.string()),
+  awaiting_proof: z.array(z.object({ id: z.string(), pins: z.array(z.string()) })),
   awaiting_rulings: z.boolean(),
   /** Why the round's fix is to be rolled back. */
   setback: z.string().nullable(),

@@ -43,6 +43,8 @@ export const seriesSchema = z.object({
   violations: z.array(violationSchema),
   undeclared: z.array(z.string()),
   written_by_checks: z.array(z.string()),
+  /** Of those, the ones that the checks created or keep rewriting: their output rather than the user's work. */
+  check_outputs: z.array(z.string()),
   checks: z.array(
     z.object({ command: z.string(), once_red: z.boolean(), known_failures: z.array(z.string()).nullable() }),
   ),
@@ -60,6 +62,7 @@ export function newSeries(id: string, baseline: Series["baseline"], branch: Bran
     violations: [],
     undeclared: [],
     written_by_checks: [],
+    check_outputs: [],
     checks: [],
     branch,
   };

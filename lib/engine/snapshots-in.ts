@@ -11,7 +11,7 @@ export function snapshotsIn(ledger: Ledger): Snapshot[] {
     ledger.run.current,
     ...kept.flatMap(({ baseline, violations }) => [baseline, ...violations.map(({ before }) => before)]),
     ...[...kept.flatMap(({ edits }) => edits), ...ledger.undos, ...rounds.flatMap(({ fix }) => fix ?? [])].flatMap(
-      ({ before, after }) => [before, after],
+      ({ before, after }) => (after ? [before, after] : [before]),
     ),
     ...rounds.map(({ reviewed }) => reviewed),
     ...findingsOf(ledger).flatMap(({ before_fix, series }) => (series === ledger.series.id && before_fix) || []),

@@ -3,6 +3,7 @@ import { isModel } from "./agent-spec.ts";
 import { declaredIn } from "./fix-round.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Observation } from "./observation.ts";
+import { note } from "./record.ts";
 import { type FixReply, failure, type ReviewReply } from "./replies.ts";
 import { MAX_WAVES } from "./specialists.ts";
 import { isAgentWork, type Reply, type ReviewWork, type Task, type Work } from "./task.ts";
@@ -34,6 +35,7 @@ export function vet(
 ): Reply | { kind: "repair"; problem: string } {
   const { work, problems } = task;
   const reply = asFailureIfWanting(ledger, work, given, seen);
+  if (reply.kind === "failure" && given.kind === "review" && given.specialists.length > 0) note(ledger, reply.message);
   if (!isAgentWork(work) || !isModel(work.agent) || ledger.run.ending) return reply;
 
   if (reply.kind === "failure" && reply.cause === "bad-reply" && problems.length < MAX_REPAIRS) {
@@ -72,7 +74,7 @@ function gapInReview(work: ReviewWork, { rulings, specialists }: ReviewReply): s
   if (specialists.length > 0) {
     if (work.waves < MAX_WAVES) return null;
     const names = listSome(specialists.map(({ agent }) => agent));
-    return `All ${MAX_WAVES} waves of specialists are used, so these cannot be run: ${names}. Give the review from what you have.`;
+    return `All ${MAX_WAVES} waves of specialists are used, so these cannot be run: ${names}. The review has to do without them.`;
   }
   if (!rulings) return null;
   const missing = missingFrom(work.ids, rulings);

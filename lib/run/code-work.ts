@@ -7,7 +7,7 @@ import { runChecks } from "../checks/run-checks.ts";
 import type { AuditRequest, CheckContext, PinRequest } from "../checks/types.ts";
 import { mayLearnFailures } from "../engine/checks.ts";
 import type { Ledger } from "../engine/ledger.ts";
-import { findingsByIds } from "../engine/queries.ts";
+import { findingById } from "../engine/queries.ts";
 import { originsOf } from "../engine/series.ts";
 import type { CodeReply, CodeWork } from "../engine/task.ts";
 import type { Place } from "../ledger/place.ts";
@@ -56,9 +56,10 @@ export async function doCodeWork(
 }
 
 function pinRequests(ledger: Ledger): PinRequest[] {
-  return findingsByIds(ledger, ledger.run.awaiting_proof).flatMap(({ id, verdict, before_fix: before }) =>
-    verdict?.pins && before ? { id, pins: verdict.pins, before } : [],
-  );
+  return ledger.run.awaiting_proof.flatMap(({ id, pins }) => {
+    const before = findingById(ledger, id)?.before_fix;
+    return before ? { id, pins, before } : [];
+  });
 }
 
 function auditRequest({ run, series }: Ledger): AuditRequest {

@@ -6,7 +6,7 @@ import type { Place } from "../ledger/place.ts";
 import { appendLog, hideFromGit, save } from "../ledger/save.ts";
 import { roundPage } from "../report/status-page.ts";
 import { activityOf, headline, roundLine } from "../report/wording.ts";
-import { storedTreeOf } from "./work-tree.ts";
+import { patchOrWhyNot, storedTreeOf } from "./work-tree.ts";
 
 /**
  * Stores what a transition made of `before`. The round files and metrics go first: written twice they do no harm,
@@ -28,7 +28,8 @@ export async function commit(place: Place, before: Ledger | null, after: Ledger)
     }
     const { fix } = round;
     const isNews = fix && (fix.after.id !== known?.fix?.after.id || run.fix_rounds !== before?.run.fix_rounds);
-    if (isNews && known?.fix) write(`fixes-round-${round.round}.diff`, await tree.patch(fix.before, fix.after));
+    if (isNews && known?.fix)
+      write(`fixes-round-${round.round}.diff`, await patchOrWhyNot(tree, fix.before, fix.after));
   }
   if (result) write("metrics.json", `${JSON.stringify(await metricsOf(after, tree), null, 2)}\n`);
 

@@ -7,7 +7,7 @@ import { decisionText, findingForAgent } from "../prompts/common.ts";
 import { draftPrompt, finalizePrompt, fixPrompt } from "../prompts/fix.ts";
 import { reviewPrompt, specialistPrompt } from "../prompts/review.ts";
 import type { Repository } from "../tree/types.ts";
-import { storedTreeOf } from "./work-tree.ts";
+import { patchOrWhyNot, storedTreeOf } from "./work-tree.ts";
 
 /** All that an agent is told about its work, whichever driver runs it. */
 export async function requestFor(repository: Repository, ledger: Ledger, work: AgentWork): Promise<AgentRequest> {
@@ -30,7 +30,9 @@ async function promptFor(repository: Repository, ledger: Ledger, work: AgentWork
   switch (work.kind) {
     case "review": {
       const since =
-        run.reviewed && run.reviewed.tree !== run.current.tree ? await tree.patch(run.reviewed, run.current) : "";
+        run.reviewed && run.reviewed.tree !== run.current.tree
+          ? await patchOrWhyNot(tree, run.reviewed, run.current)
+          : "";
       return reviewPrompt(ledger, work, since.toString());
     }
     case "specialist":
@@ -40,7 +42,8 @@ async function promptFor(repository: Repository, ledger: Ledger, work: AgentWork
     case "draft":
       return draftPrompt(ledger);
     case "finalize": {
-      const change = await tree.patch(
+      const change = await patchOrWhyNot(
+        tree,
         series.baseline,
         run.current,
         series.changed.map(({ path }) => path),

@@ -1,5 +1,6 @@
 import type { RunStart } from "../engine/run.ts";
-import { InputError } from "../errors.ts";
+import type { Snapshot } from "../engine/tree-facts.ts";
+import { InputError, messageOf } from "../errors.ts";
 import { pathWithin } from "../files.ts";
 import { snapshotStore } from "../ledger/place.ts";
 import { findRepository } from "../tree/repository.ts";
@@ -21,4 +22,14 @@ export async function treeOf(repository: Repository, run: Where): Promise<Workin
 export function storedTreeOf(repository: Repository, run: Where): WorkingTree {
   const exclude = [pathWithin(repository.root, run.out_dir) ?? []].flat();
   return openTree(repository, { store: snapshotStore(repository), protect: run.settings.protect, exclude });
+}
+
+/** A diff that is only to be shown: one too large to make is no reason to lose a step. */
+export function patchOrWhyNot(
+  tree: WorkingTree,
+  before: Snapshot,
+  after: Snapshot,
+  paths?: readonly string[],
+): Promise<Buffer> {
+  return tree.patch(before, after, paths).catch((error) => Buffer.from(`No diff could be made: ${messageOf(error)}\n`));
 }

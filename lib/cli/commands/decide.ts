@@ -1,0 +1,67 @@
+import { resolve } from "node:path";
+import { Argument, type Command } from "commander";
+import { decide, RULINGS, type UserRuling } from "../../engine/decisions.ts";
+import { resumeCommand } from "../../engine/escalation.ts";
+import type { Ledger } from "../../engine/ledger.ts";
+import { decisionsInForce, findingById } from "../../engine/queries.ts";
+import { InputError } from "../../errors.ts";
+import { pathWithin } from "../../files.ts";
+import { amend } from "../../run/amend.ts";
+import { listSome } from "../../text.ts";
+import { requireLedgers, requireRepository } from "../locate.ts";
+import { print } from "../output.ts";
+
+const HELP = `
+Rulings:
+  fix       the finding blocks, whatever its severity, and the fixer is told that you want it fixed
+  wont-fix  the finding is closed and stays closed
+  reopen    a closed finding is pending again
+  accept    a violation or an undeclared file, named by its path, may stay
+  revoke    a decision (D1, D2, …) or an agreed rejection no longer binds
+
+Examples:
+  code-improver decide src/a.js:3:off-by-one wont-fix --reason 'Callers rely on it.'
+  code-improver decide package.json accept --reason 'I typed that myself.'
+  code-improver decide D2 revoke`;
+
+export function define(command: Command): void {
+  command
+    .argument("<id>", "a finding's id, a file's path or a decision's id")
+    .addArgument(new Argument("<ruling>").choices(RULINGS))
+    .option("--reason <text>", "why; reviewers and fixers are shown it word for word", "")
+    .option("--target <folder>", "whose ledger, where several have that id")
+    .addHelpText("after", HELP)
+    .action(async (id: string, ruling: UserRuling, { reason, target }: { reason: string; target?: string }) => {
+      const repository = await requireRepository();
+      const ledgers = requireLedgers(repository, target);
+      const spellings = [id, pathWithin(repository.root, resolve(id)) ?? id];
+      const holders = ledgers.flatMap((stored) => {
+        const about = spellings.find((spelling) => knows(stored.ledger, spelling));
+        return about === undefined ? [] : { ...stored, about };
+      });
+      if (holders.length > 1) {
+        throw new InputError(
+          `Several ledgers know ${id}.`,
+          `Add --target with one of: ${listSome(holders.map(({ ledger }) => ledger.run.out_dir))}.`,
+        );
+      }
+      const { place, about } = holders[0] ?? { ...ledgers[0], about: id };
+      const { decisions, run } = await amend(place, (ledger) =>
+        decide(ledger, about, ruling, reason, new Date().toISOString()),
+      );
+      print(
+        ruling === "revoke" ? `Revoked: ${about}.` : `Recorded as ${decisions.at(-1)?.id}: ${ruling} ${about}.`,
+        `To continue: ${resumeCommand(run.settings.resume)}`,
+      );
+    });
+}
+
+function knows(ledger: Ledger, about: string): boolean {
+  const { violations, undeclared } = ledger.series;
+  return (
+    findingById(ledger, about) !== undefined ||
+    undeclared.includes(about) ||
+    violations.some(({ path }) => path === about) ||
+    decisionsInForce(ledger).some((decision) => decision.id === about.toUpperCase() || decision.about === about)
+  );
+}
