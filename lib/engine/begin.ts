@@ -2,13 +2,13 @@ import { listSome } from "../text.ts";
 import { advance } from "./advance.ts";
 import { formatSpec } from "./agent-spec.ts";
 import { addDecision } from "./decisions.ts";
-import { freshCounters, isUnsettled } from "./finding.ts";
+import { type Finding, freshCounters, isUnsettled } from "./finding.ts";
 import { FIXER_ASKS } from "./fix-round.ts";
 import { haltOnViolations } from "./guard.ts";
 import { isWhole, LEDGER_VERSION, type Ledger, type Memory } from "./ledger.ts";
 import type { Observation } from "./observation.ts";
 import { findingsOf, unsettledBlockers } from "./queries.ts";
-import { halt, LOOP, note, remember, unpark } from "./record.ts";
+import { addFinding, halt, LOOP, note, remember, unpark } from "./record.ts";
 import type { HaltReason } from "./result.ts";
 import { newRun, type RunStart } from "./run.ts";
 import { matcherFor } from "./scope.ts";
@@ -30,6 +30,8 @@ export interface Beginning {
   undone: readonly string[];
   tracked: readonly string[];
   notes: readonly string[];
+  /** Findings of another run, such as a review's, that this one is to deal with. */
+  handedOver?: readonly Finding[];
   /** Why the run cannot go on, if that is known already. */
   obstacle: { reason: HaltReason; message: string } | null;
 }
@@ -51,6 +53,7 @@ export function beginRun(previous: Ledger | Memory | null, beginning: Beginning)
   }
   takeInTree(ledger, continued?.run.unjudged, seen);
   restartFindings(ledger, fresh);
+  for (const finding of beginning.handedOver ?? []) takeOver(ledger, finding);
   if (decision !== null) addDecision(ledger, { kind: "decision", about: null, text: decision }, beginning.now);
   liftViolations(ledger, beginning);
   if (beginning.obstacle) halt(ledger, beginning.obstacle.reason, beginning.obstacle.message);
@@ -62,6 +65,15 @@ export function beginRun(previous: Ledger | Memory | null, beginning: Beginning)
   if (!ledger.run.ending || decision !== null) unparkFindings(ledger, isSameQuestion);
   advance(ledger, seen);
   return ledger;
+}
+
+function takeOver(ledger: Ledger, finding: Finding): void {
+  const { origin, file, line, severity, title, evidence, suggestion, subject, reporters } = finding;
+  addFinding(
+    ledger,
+    { origin, file, line, class: finding.class, severity, title, evidence, suggestion, subject },
+    reporters[0] ?? LOOP,
+  );
 }
 
 function termsOf({ reviewers, fixer, scope, block_at, late_block_at, checks }: Settings): string {

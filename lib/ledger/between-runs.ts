@@ -43,7 +43,7 @@ export function takeIn(stored: Stored | null, outDir: string): Inherited {
   };
 }
 
-const RUN_FILE = /^(findings-.*\.md|fixes-.*\.diff|metrics\.json)$/;
+const RUN_FILE = /^(findings-.*\.md|fixes-.*\.diff|metrics\.json|report\.md)$/;
 
 /** A new run counts its rounds from 1, so the last run's files move to a folder of their own. */
 export function shelveRunFiles(outDir: string, runId: string): void {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { metricsOf } from "../../metrics/collect.ts";
 import type { Ledger, Round } from "../engine/ledger.ts";
+import { latestRound } from "../engine/queries.ts";
 import { writeAtomic } from "../files.ts";
 import type { Place } from "../ledger/place.ts";
 import { appendLog, hideFromGit, save } from "../ledger/save.ts";
@@ -28,6 +29,11 @@ export async function commit(place: Place, before: Ledger | null, after: Ledger)
     }
     const { fix } = round;
     const isNews = fix && (fix.after.id !== known?.fix?.after.id || run.fix_rounds !== before?.run.fix_rounds);
+    // The next try at a round that was rolled back takes over its file.
+    if (known?.fix && round === latestRound(after) && before?.run.setback && !run.setback) {
+      const name = `fixes-round-${round.round}-rolled-back-${run.fix_rounds}.diff`;
+      write(name, await patchOrWhyNot(tree, known.fix.before, known.fix.after));
+    }
     if (isNews && known?.fix)
       write(`fixes-round-${round.round}.diff`, await patchOrWhyNot(tree, fix.before, fix.after));
   }

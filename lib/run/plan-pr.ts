@@ -31,9 +31,15 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
 
   const names = async (...args: string[]) => (await git(root, args)).split("\0").filter(Boolean);
   // `diff --name-only` would refresh the user's index; `status` without optional locks does not.
-  const uncommitted = (await names("status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")).map(
-    (entry) => entry.slice(3),
-  );
+  const uncommitted = (
+    await names(
+      "status",
+      "--porcelain",
+      "-z",
+      "--no-renames",
+      `--untracked-files=${request.options.with_uncommitted ? "all" : "no"}`,
+    )
+  ).map((entry) => entry.slice(3));
   const changed = [
     ...new Set([...(await names("diff-tree", "-r", "-z", "--name-only", base.mergeBase, "HEAD")), ...uncommitted]),
   ];

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { prepareBranch } from "../branch/prepare.ts";
 import { beginRun } from "../engine/begin.ts";
+import type { Finding } from "../engine/finding.ts";
 import { isWhole, type Ledger } from "../engine/ledger.ts";
 import { refusal } from "../engine/refusal.ts";
 import type { HaltReason, Result } from "../engine/result.ts";
@@ -31,6 +32,8 @@ export interface RunPlan {
   decision: string | null;
   fresh: boolean;
   notes: string[];
+  /** Findings of another run that this one is to deal with. */
+  handedOver?: readonly Finding[];
   /** Known before the start to make the run impossible, such as a reviewer that is not installed. */
   obstacle?: { reason: HaltReason; message: string };
 }
@@ -86,6 +89,7 @@ async function begin(
     decision,
     fresh,
     branch: prepared?.branch ?? null,
+    handedOver: plan.handedOver,
     obstacle: overdueHalt(abandoned, outDir) ?? plan.obstacle ?? null,
     notes: [
       ...plan.notes,
