@@ -11,6 +11,7 @@ export type Metrics = Awaited<ReturnType<typeof metricsOf>>;
 export async function metricsOf(ledger: Ledger, tree: WorkingTree | null) {
   const { run, result, series } = ledger;
   const { tokens, cost_usd } = usageOf(run);
+  const calls = run.steps.filter(({ model }) => model);
   const wasReviewed = run.round > 0;
   const measured = async (measure: (tree: WorkingTree, ledger: Ledger) => Promise<number | null>) =>
     tree && run.unjudged === null ? measure(tree, ledger).catch(() => null) : null;
@@ -39,8 +40,11 @@ export async function metricsOf(ledger: Ledger, tree: WorkingTree | null) {
     narration_hits_final: await measured(narrationHits),
     version_bumps: await measured(versionBumps),
     subagent_tokens: tokens,
-    model_calls: run.steps.filter(({ model }) => model).length,
+    model_calls: calls.length,
     cost_usd,
+    // Above 0, the sum is only a lower bound.
+    calls_without_tokens: calls.filter((step) => step.tokens === null).length,
+    calls_without_cost: calls.filter((step) => step.cost_usd === null).length,
     duration_ms: run.ended_at ? Date.parse(run.ended_at) - Date.parse(run.started_at) : null,
     steps: run.steps,
   };

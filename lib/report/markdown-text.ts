@@ -4,7 +4,8 @@ import { fenced, oneLine, printable } from "../text.ts";
 export function inline(text: string): string {
   return printable(oneLine(text))
     .replace(/[\\`*_[\]<>|~&#!$]/g, "\\$&")
-    .replace(/@|:(?=\/\/)|(?<=www)\./gi, "$&\u2060");
+    .replace(/@|:(?=\/\/)|(?<=www)\./gi, "$&\u2060")
+    .replace(/^[-+=]|(?<=^\d+)[.)](?= |$)/, "\\$&");
 }
 
 export function block(text: string, label = "text"): string {

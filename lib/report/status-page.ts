@@ -1,9 +1,10 @@
-import { type Finding, placeOf } from "../engine/finding.ts";
+import type { Finding } from "../engine/finding.ts";
 import type { Ledger, Round } from "../engine/ledger.ts";
 import { currentRound, phaseOf } from "../engine/phase.ts";
 import { findingsOf, unsettledBlockers } from "../engine/queries.ts";
 import { bySeverity } from "../engine/severity.ts";
 import { paragraphs } from "../text.ts";
+import { whereIs } from "./contents.ts";
 import { block, inline } from "./markdown-text.ts";
 import { headline, proofLine, roundLine } from "./wording.ts";
 
@@ -51,11 +52,10 @@ export function roundPage(ledger: Ledger, round: Round): string {
 }
 
 export function findingText(finding: Finding, headingMarks = "##"): string {
-  const where = finding.heading ? `under "${finding.heading}"` : placeOf(finding);
   return paragraphs([
     `${headingMarks} ${finding.severity}: ${inline(finding.title)}`,
     inline(
-      `Status: ${finding.status}; ${where}; id ${finding.id}; reported by ${finding.reporters.join(", ") || "an earlier version"}`,
+      `Status: ${finding.status}; ${whereIs(finding)}; id ${finding.id}; reported by ${finding.reporters.join(", ") || "an earlier version"}`,
     ),
     finding.evidence && block(finding.evidence),
     finding.suggestion && `Suggestion: ${inline(finding.suggestion)}`,

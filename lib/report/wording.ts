@@ -25,14 +25,12 @@ export function severityCounts({ open }: Pick<Round, "open">): string {
   return SEVERITIES.map((severity) => `${open[severity]} ${severity}`).join(", ");
 }
 
+export function roundName({ purpose, round }: Round): string {
+  return purpose === "round" ? `Round ${round}` : purpose === "closing" ? "Closing review" : "Finalize check";
+}
+
 export function roundLine(round: Round): string {
-  const name =
-    round.purpose === "round"
-      ? `Round ${round.round}`
-      : round.purpose === "closing"
-        ? "Closing review"
-        : "Finalize check";
-  return `${name}: ${severityCounts(round)}`;
+  return `${roundName(round)}: ${severityCounts(round)}`;
 }
 
 export function proofLine({ fixes_proven, fixes_reviewed }: Result): string | null {

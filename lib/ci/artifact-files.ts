@@ -1,0 +1,48 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { InputError } from "../errors.ts";
+import { pathWithin, writeAtomic } from "../files.ts";
+import { hideFromGit } from "../ledger/save.ts";
+import { git } from "../tree/git.ts";
+import { obstacleAbove } from "../tree/write-files.ts";
+
+/** None is hidden, since uploaders pass over hidden files. */
+export const ARTIFACT_FILES = {
+  manifest: "artifact.json",
+  ledger: "ledger.json",
+  patch: "change.patch",
+  metrics: "metrics.json",
+  /** In place of all the others, where no run began. */
+  refusal: "refused.json",
+} as const;
+
+export const manifestSchema = z.object({
+  format: z.literal("code-improver-artifact-1"),
+  /** What the patch applies to; null in a repository with no commit. */
+  base_commit: z
+    .string()
+    .regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/)
+    .nullable(),
+  patch_sha256: z.string(),
+  /** Files that differ from the baseline but are not in the patch: protected, too large, or not the loop's work. */
+  left_out: z.array(z.string()),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+/** The folder may hold what was downloaded, so a link in it is replaced and never written through. */
+export function writeFiles(folder: string, files: Iterable<readonly [string, string | Buffer]>): void {
+  for (const [name, content] of files) {
+    rmSync(join(folder, obstacleAbove(folder, name) ?? name), { force: true });
+    writeAtomic(join(folder, name), content);
+  }
+}
+
+/** An artifact inside the working tree must not count as code: it would be reviewed, and the tree would never be the same. */
+export async function keepOutOfTree(root: string, folder: string): Promise<void> {
+  const inside = pathWithin(root, folder);
+  if (inside === null) return;
+  if (inside === "." || (await git(root, ["--literal-pathspecs", "ls-files", "--", inside])) !== "")
+    throw new InputError(`${folder} holds files of the project.`, "Give the artifact a folder of its own.");
+  hideFromGit(root, folder);
+}

@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { STATE_FOLDER } from "../ledger/place.ts";
+import { gitBytes, tryGit } from "../tree/git.ts";
+import { joinNul, splitNul } from "../tree/names.ts";
+import { protectedBy } from "../tree/protect.ts";
+import { storeGit } from "../tree/store.ts";
+import { isPlainPath } from "../tree/write-files.ts";
+
+// Patches go through the snapshot store's git, which converts no line ends and runs no filters.
+
+/** Every path that a patch reads or writes, as git itself understands it. */
+export async function pathsOfPatch(store: string, patch: Buffer): Promise<string[]> {
+  if (patch.length === 0) return [];
+  // Each direction names only its own side of a rename.
+  const sides = await Promise.all(
+    [[], ["--reverse"]].map((direction) =>
+      storeGit(store, ["apply", "--numstat", "-z", ...direction], { input: patch }),
+    ),
+  );
+  return [...new Set(sides.flatMap(splitNul).map((entry) => entry.replace(/^[-\d]+\t[-\d]+\t/, "")))];
+}
+
+/** The paths that no run could have put in a patch: outside the tree, ours, protected, or ignored and so unseen. */
+export async function forbiddenAmong(root: string, paths: readonly string[], protect: readonly string[]) {
+  const isProtected = protectedBy(protect);
+  const forbidden = paths.filter(
+    (path) =>
+      !isPlainPath(path) ||
+      path.toLowerCase().split("/")[0] === STATE_FOLDER ||
+      isProtected(path) ||
+      isProtected(path.toLowerCase()),
+  );
+  if (forbidden.length > 0 || paths.length === 0) return forbidden;
+  // With the prefix no name can be read as a pathspec's magic.
+  const input = joinNul(paths.map((path) => `./${path}`));
+  const ignored = await tryGit(root, ["check-ignore", "-z", "--stdin"], { input });
+  return splitNul(Buffer.from(ignored ?? "")).map((path) => path.replace(/^\.\//, ""));
+}
+
+export async function uncommittedAmong(root: string, paths: readonly string[]): Promise<string[]> {
+  const status = await gitBytes(root, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
+  const uncommitted = new Set(splitNul(status).map((entry) => entry.slice(3)));
+  return paths.filter((path) => uncommitted.has(path));
+}
+
+/** All of it or none of it. */
+export async function applyPatch(store: string, root: string, patch: Buffer): Promise<void> {
+  if (patch.length === 0) return;
+  const work = { root, index: join(store, "scratch", "no-index") };
+  await storeGit(store, ["apply", "--whitespace=nowarn"], { work, input: patch });
+}

@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import { totalOf } from "../../../metrics/total.ts";
+import { figuresOf } from "../../report/figures.ts";
+import { jsonText } from "../../report/formats.ts";
+import { gatherSources } from "../../report/gather.ts";
+import { findSource, namedSource } from "../../report/source.ts";
+
+const HELP = `
+The output is JSON, in which a figure that is not known is null. With no name it is the latest run's. Several names, or
+a folder with ledgers somewhere under it, give a total.
+
+Examples:
+  code-improver metrics
+  code-improver metrics .code-improver
+  code-improver metrics downloaded-artifacts`;
+
+export function define(command: Command): void {
+  command
+    .argument("[names...]", "targets, ledger files, or folders to search for ledgers")
+    .option("--total", "print a total even of one run")
+    .option("--json", "print errors as JSON too")
+    .addHelpText("after", HELP)
+    .action(async (names: string[], { total }: { total?: boolean }) => {
+      const [first] = names;
+      const one = first === undefined ? await findSource() : names.length === 1 ? await namedSource(first) : null;
+      if (one && !total) return void process.stdout.write(jsonText(await figuresOf(one)));
+      const { sources, withoutLedger } = one ? { sources: [one], withoutLedger: [] } : await gatherSources(names);
+      const figures = [];
+      for (const source of sources) figures.push(await figuresOf(source));
+      return void process.stdout.write(jsonText({ ...totalOf(figures), without_ledger: withoutLedger }));
+    });
+}

@@ -1,0 +1,101 @@
+import { type Finding, isUnsettled, placeOf } from "../engine/finding.ts";
+import type { Ledger, Round } from "../engine/ledger.ts";
+import { isProven } from "../engine/outcome.ts";
+import { currentRound, phaseOf } from "../engine/phase.ts";
+import { findingsOf, isBlocking, usageOf } from "../engine/queries.ts";
+import type { Run } from "../engine/run.ts";
+import { bySeverity } from "../engine/severity.ts";
+import { duration, plural } from "../text.ts";
+import { headline } from "./wording.ts";
+
+// What every format reports on: the latest run, and the earlier runs of its series, whose changes are part of its work.
+
+export function roundsOfSeries({ rounds, run, series }: Ledger): Round[] {
+  const runs = new Set([series.id, run.id, ...series.edits.map((edit) => edit.run)]);
+  const first = rounds.findIndex((round) => runs.has(round.run));
+  return first < 0 ? [] : rounds.slice(first);
+}
+
+/** The ids of the series' runs that left a trace, oldest first. */
+export function runsOfSeries(ledger: Ledger): string[] {
+  return [...new Set([...roundsOfSeries(ledger).map(({ run }) => run), ledger.run.id])];
+}
+
+export interface FindingGroups {
+  blocking: Finding[];
+  minor: Finding[];
+  fixed: Finding[];
+  /** Rejected, waved off by the user, or dropped. */
+  dismissed: Finding[];
+}
+
+export const GROUP_TITLES: Record<keyof FindingGroups, string> = {
+  blocking: "Open blockers",
+  minor: "Open, not blocking",
+  fixed: "Resolved",
+  dismissed: "Closed without a fix",
+};
+export const GROUPS = ["blocking", "minor", "fixed", "dismissed"] as const;
+
+export function groupFindings(ledger: Ledger): FindingGroups {
+  const groups: FindingGroups = { blocking: [], minor: [], fixed: [], dismissed: [] };
+  for (const finding of findingsOf(ledger).sort(bySeverity)) {
+    if (isUnsettled(finding)) groups[isBlocking(ledger, finding) ? "blocking" : "minor"].push(finding);
+    else if (finding.series === ledger.series.id)
+      groups[finding.status === "resolved" ? "fixed" : "dismissed"].push(finding);
+  }
+  return groups;
+}
+
+/** With no review on record, an empty list of findings says nothing about the code. */
+export function wasLookedAt(ledger: Ledger): boolean {
+  return roundsOfSeries(ledger).length > 0 || findingsOf(ledger).some(isUnsettled);
+}
+
+export function outcomeLine(ledger: Ledger): string {
+  return ledger.result
+    ? headline(ledger.result, ledger.run.settings.mode)
+    : `Not finished: ${phaseOf(ledger)}, round ${currentRound(ledger)}.`;
+}
+
+export function whereIs(finding: Finding): string {
+  return finding.heading ? `under "${finding.heading}"` : placeOf(finding);
+}
+
+export function standingOf(finding: Finding): string {
+  switch (finding.status) {
+    case "resolved":
+      if (isProven(finding)) return "proven by a test";
+      return finding.before_fix ? "fixed, only reviewed" : "resolved";
+    case "parked":
+      return "needs a decision";
+    case "wont-fix":
+      return "won't fix";
+    default:
+      return finding.status;
+  }
+}
+
+export function elapsed({ started_at, ended_at, updated_at }: Run): string {
+  return duration(Date.parse(ended_at ?? updated_at) - Date.parse(started_at));
+}
+
+export const dollars = (usd: number) => `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+export const thousands = (count: number) => count.toLocaleString("en-US");
+
+/** The latest run's spending. A sum that lacks some calls says so. */
+export function spending(run: Run): { calls: number; cost: string; tokens: string } {
+  const calls = run.steps.filter(({ model }) => model);
+  const usage = usageOf(run);
+  const told = (key: keyof typeof usage, format: (value: number) => string) => {
+    const value = usage[key];
+    if (value === null) return "not reported";
+    return calls.some((step) => step[key] === null) ? `at least ${format(value)}` : format(value);
+  };
+  return { calls: calls.length, cost: told("cost_usd", dollars), tokens: told("tokens", thousands) };
+}
+
+export function effortLine(run: Run): string {
+  const { calls, cost, tokens } = spending(run);
+  return `This run took ${elapsed(run)} and ${plural(calls, "model call")}. Cost: ${cost}. Tokens: ${tokens}.`;
+}

@@ -1,0 +1,120 @@
+import { formatSpec } from "../../engine/agent-spec.ts";
+import type { Ledger } from "../../engine/ledger.ts";
+import { decisionsInForce } from "../../engine/queries.ts";
+import type { Run } from "../../engine/run.ts";
+import { duration } from "../../text.ts";
+import {
+  dollars,
+  effortLine,
+  elapsed,
+  type FindingGroups,
+  groupFindings,
+  outcomeLine,
+  runsOfSeries,
+  spending,
+  thousands,
+  wasLookedAt,
+} from "../contents.ts";
+import { proofLine } from "../wording.ts";
+import { findingList } from "./findings.ts";
+import { html, Markup } from "./markup.ts";
+import { chart, type RoundWithDiff, type RunLabel, roundList } from "./rounds.ts";
+import { STYLE } from "./style.ts";
+
+/** The page has no script and loads nothing; this has the browser see to it too. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+export function htmlReport(ledger: Ledger, rounds: readonly RoundWithDiff[]): string {
+  const { run } = ledger;
+  const runs = runsOfSeries(ledger);
+  const runLabel: RunLabel = (id) => {
+    if (!runs.includes(id)) return "An earlier series";
+    return runs.length > 1 ? `Run ${runs.indexOf(id) + 1}` : null;
+  };
+  const groups = groupFindings(ledger);
+  const sections = [
+    { id: "progress", title: "Open findings by round", body: rounds.length > 0 && chart(rounds, runLabel) },
+    { id: "findings", title: "Findings", body: wasLookedAt(ledger) && findingList(groups, runLabel) },
+    { id: "decisions", title: "Decisions", body: decisions(ledger) },
+    { id: "rounds", title: "Rounds", body: rounds.length > 0 && roundList(rounds, runLabel) },
+    { id: "cost", title: "Cost and time", body: steps(run) },
+    { id: "settings", title: "Settings", body: settings(ledger) },
+  ].filter(({ body }) => body);
+  const themes = ["Auto", "Light", "Dark"].map(
+    (name, index) =>
+      html`<label><input type="radio" name="theme" id="theme-${name.toLowerCase()}"${index === 0 && html` checked`}>${name}</label>`,
+  );
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${run.settings.topic}: ${outcomeLine(ledger)}</title><style>${new Markup(STYLE)}</style></head>
+<body><header><p><b>code-improver</b> · ${run.settings.mode} · <code>${run.settings.topic}</code></p>
+<div class="themes" role="radiogroup" aria-label="Theme">${themes}</div></header>
+<main>${outcome(ledger, groups)}
+<nav aria-label="Sections">${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
+${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>\n`)}</main></body></html>
+`.source;
+}
+
+function outcome(ledger: Ledger, { blocking, minor, fixed }: FindingGroups): Markup {
+  const { run, result, series } = ledger;
+  const { notes } = result ?? run;
+  const counted = (findings: readonly unknown[]) => (wasLookedAt(ledger) ? findings.length : "not reviewed");
+  const figures = Object.entries({
+    "Open blockers": counted(blocking),
+    "Open, not blocking": counted(minor),
+    ...(run.settings.mode !== "review" && { Resolved: fixed.length, "Files changed": series.changed.length }),
+    Time: elapsed(run),
+    Cost: spending(run).cost,
+  }).map(
+    ([name, value]) =>
+      html`<div><dt>${name}</dt><dd${/^[a-z]/.test(`${value}`) && html` class="vague"`}>${value}</dd></div>`,
+  );
+  const proof = result && proofLine(result);
+  return html`<section class="outcome ${result?.outcome ?? "unfinished"}"><h1>${outcomeLine(ledger)}</h1>
+${proof && html`<p>${proof}</p>`}<dl class="figures">${figures}</dl>
+${result?.escalation && html`<pre>${result.escalation.message}</pre>`}
+${notes.length > 0 && html`<ul class="notes">${notes.map((note) => html`<li class="words">${note}</li>`)}</ul>`}</section>`;
+}
+
+function facts(rows: readonly (readonly [string, readonly string[]])[]): Markup {
+  return html`<dl class="card facts">${rows
+    .filter(([, values]) => values.length > 0)
+    .map(([name, values]) => html`<dt>${name}</dt><dd class="words">${values.join("\n")}</dd>`)}</dl>`;
+}
+
+function decisions(ledger: Ledger): Markup | false {
+  const inForce = decisionsInForce(ledger);
+  return (
+    inForce.length > 0 &&
+    facts(inForce.map(({ id, kind, about, text }) => [id, about === null ? [text] : [`${kind}: ${about}`, text]]))
+  );
+}
+
+function steps(run: Run): Markup {
+  const longest = run.steps.reduce((most, { ms }) => Math.max(most, ms), 1);
+  const rows = run.steps.map(
+    ({ kind, round, by, ms, tokens, cost_usd }) => html`<tr><td>${round}</td><td>${kind}</td><td class="by">${by}</td>
+<td class="number"><i class="meter" style="--share:${(ms / longest).toFixed(3)}"></i>${ms < 1000 ? `${ms}ms` : duration(ms)}</td>
+<td class="number">${tokens === null ? "–" : thousands(tokens)}</td><td class="number">${cost_usd === null ? "–" : dollars(cost_usd)}</td></tr>`,
+  );
+  const head = html`<tr><th>Round</th><th>Step</th><th class="by">By</th>${["Time", "Tokens", "Cost"].map((name) => html`<th class="number">${name}</th>`)}</tr>`;
+  return html`<p class="quiet">${effortLine(run)}</p>
+${rows.length > 0 && html`<div class="card"><table><thead>${head}</thead><tbody>${rows}</tbody></table></div>`}`;
+}
+
+function settings({ run, series, result }: Ledger): Markup {
+  const { mode, target, reviewers, fixer, scope, checks, block_at } = run.settings;
+  const unlessReview = (values: readonly string[]) => (mode === "review" ? [] : values);
+  return facts([
+    ["Target", [target]],
+    ["Reviewers", reviewers.map(formatSpec)],
+    ["Fixer", unlessReview([formatSpec(fixer)])],
+    ["Scope", unlessReview(scope)],
+    ["Checks", checks.commands],
+    ["Blocks at", [block_at]],
+    ["Changed files", series.changed.map(({ path, status }) => `${path} (${status})`)],
+    ["Branch", [result?.branch ?? [], result?.pull_request ?? []].flat()],
+    ["Run", [`${run.id}, started ${run.started_at}`]],
+  ]);
+}

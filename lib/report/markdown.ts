@@ -1,0 +1,135 @@
+import { formatSpec } from "../engine/agent-spec.ts";
+import type { Finding } from "../engine/finding.ts";
+import type { Ledger } from "../engine/ledger.ts";
+import { decisionsInForce } from "../engine/queries.ts";
+import { SEVERITIES } from "../engine/severity.ts";
+import { clip, paragraphs } from "../text.ts";
+import {
+  effortLine,
+  GROUP_TITLES,
+  groupFindings,
+  outcomeLine,
+  roundsOfSeries,
+  runsOfSeries,
+  standingOf,
+  whereIs,
+} from "./contents.ts";
+import { block, inline } from "./markdown-text.ts";
+import { findingText } from "./status-page.ts";
+import { proofLine, roundName } from "./wording.ts";
+
+/** GitHub refuses a pull request's body of more than 65,536 characters. */
+const PULL_REQUEST_LIMIT = 60_000;
+const ROOM_FOR_TITLES = 1000;
+
+interface Section {
+  title: string;
+  items: string[];
+  /** Lines of one list or table, rather than paragraphs. */
+  tight?: true;
+  head?: string;
+}
+
+/** The report as Markdown of at most `limit` characters. What does not fit is left out whole, and counted. */
+export function markdownReport(ledger: Ledger, limit = PULL_REQUEST_LIMIT): string {
+  const { run, result } = ledger;
+  const { topic, reviewers, fixer, mode } = run.settings;
+  const agents = `Reviewed by ${reviewers.map(formatSpec).join(", ")}${mode === "review" ? "" : `; the fixer was ${formatSpec(fixer)}`}.`;
+  const opening = paragraphs([
+    `# code-improver: ${inline(clip(topic, 200))}`,
+    `**${outcomeLine(ledger)}**`,
+    result && proofLine(result),
+    result?.escalation && block(clip(result.escalation.message, limit / 8)),
+    `${inline(clip(agents, 500))} ${inline(effortLine(run))}`,
+  ]);
+  const sections = sectionsOf(ledger).filter(({ items }) => items.length > 0);
+  const shares = shareOut(limit - opening.length - ROOM_FOR_TITLES, sections.map(sizeOf));
+  return `${paragraphs([opening, ...sections.map((section, index) => render(section, shares[index] ?? 0))])}\n`;
+}
+
+function sectionsOf(ledger: Ledger): Section[] {
+  const { blocking, minor, fixed, dismissed } = groupFindings(ledger);
+  const list = (title: string, lines: string[]): Section => ({
+    title,
+    items: lines.map((line) => `- ${line}`),
+    tight: true,
+  });
+  return [
+    list("Notes", (ledger.result ?? ledger.run).notes.map(inline)),
+    { title: GROUP_TITLES.blocking, items: blocking.map(inFull) },
+    { title: GROUP_TITLES.minor, items: minor.map(inFull) },
+    list(GROUP_TITLES.fixed, fixed.map(inBrief)),
+    list(GROUP_TITLES.dismissed, dismissed.map(inBrief)),
+    list(
+      "Decisions",
+      decisionsInForce(ledger).map(({ id, kind, about, text }) =>
+        inline(`${id}${about === null ? "" : `, ${kind} ${about}`}: ${text}`),
+      ),
+    ),
+    roundsTable(ledger),
+    list(
+      "Changed files",
+      ledger.series.changed.map(({ path, status }) => `${inline(path)} (${status})`),
+    ),
+  ];
+}
+
+function inFull(finding: Finding): string {
+  const history = finding.history
+    .filter(({ event }) => event !== "reported")
+    .map(({ round, event, by, text }) => `- Round ${round}, ${event}, by ${inline(by)}: ${inline(text)}`);
+  return paragraphs([findingText(finding, "###"), history.join("\n")]);
+}
+
+function inBrief(finding: Finding): string {
+  const reason = finding.history.findLast(({ event }) => ["fixed", "rejected", "decided"].includes(event))?.text;
+  const line = `**${finding.severity}**: ${inline(finding.title)} (${inline(whereIs(finding))}): ${standingOf(finding)}.`;
+  return reason ? `${line} ${inline(clip(reason, 300))}` : line;
+}
+
+function roundsTable(ledger: Ledger): Section {
+  const runs = runsOfSeries(ledger);
+  const row = (cells: readonly (string | number)[]) => `| ${cells.join(" | ")} |`;
+  const head = ["Review", ...SEVERITIES, "Then"];
+  return {
+    title: "Open findings by round",
+    tight: true,
+    head: `${row(head)}\n${row(head.map(() => "---"))}`,
+    items: roundsOfSeries(ledger).map((round) =>
+      row([
+        `${runs.length > 1 ? `Run ${runs.indexOf(round.run) + 1}: ` : ""}${roundName(round)}`,
+        ...SEVERITIES.map((severity) => round.open[severity]),
+        round.fix ? `${round.fix.ids.length} sent to the fixer${round.fix.rolled_back ? ", rolled back" : ""}` : "",
+      ]),
+    ),
+  };
+}
+
+const cost = (item: string) => item.length + "\n\n".length;
+const sizeOf = ({ items }: Section) => items.reduce((sum, item) => sum + cost(item), 0);
+
+/** Equal shares, with what a small section does not need going to the larger ones. */
+function shareOut(room: number, sizes: readonly number[]): number[] {
+  const shares = [...sizes];
+  let left = room;
+  for (const [rank, [index, size]] of [...sizes.entries()].sort(([, one], [, other]) => one - other).entries()) {
+    const share = Math.min(size, left / (sizes.length - rank));
+    shares[index] = share;
+    left -= share;
+  }
+  return shares;
+}
+
+function render({ title, items, tight, head }: Section, room: number): string {
+  let left = room;
+  const shown = items.filter((item) => {
+    const fits = cost(item) <= left;
+    if (fits) left -= cost(item);
+    return fits;
+  });
+  return paragraphs([
+    `## ${title}`,
+    [...(head ? [head] : []), ...shown].join(tight ? "\n" : "\n\n"),
+    shown.length < items.length && `Left out for length: ${items.length - shown.length} more, in the ledger.`,
+  ]);
+}

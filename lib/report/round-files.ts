@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Ledger, Round } from "../engine/ledger.ts";
+import { statOf } from "../tree/disk.ts";
+import { obstacleAbove } from "../tree/write-files.ts";
+import { roundsOfSeries } from "./contents.ts";
+import type { Source } from "./source.ts";
+
+/** A file of a folder that may have come from elsewhere, where a link could lead to anything. */
+export function readPlainFile(folder: string, name: string): Buffer | null {
+  const path = join(folder, name);
+  return !obstacleAbove(folder, name) && statOf(path)?.isFile() ? readFileSync(path) : null;
+}
+
+/** Where the files of a run that is no longer the latest lie, from the run's folder. */
+export function shelfOf(runId: string): string {
+  return `earlier/${runId.replace(/[^\w-]/g, "_")}`;
+}
+
+function pathOf({ run }: Ledger, round: Round, name: string): string {
+  return round.run === run.id ? name : `${shelfOf(round.run)}/${name}`;
+}
+
+const diffName = ({ round }: Round) => `fixes-round-${round}.diff`;
+
+/** The series' round files that are there, by their paths from the folder. */
+export function readRoundFiles(ledger: Ledger, folder: string): Map<string, Buffer> {
+  const files = new Map<string, Buffer>();
+  for (const round of roundsOfSeries(ledger)) {
+    const review = round.purpose === "finalize" ? "findings-finalize.md" : `findings-round-${round.round}.md`;
+    for (const path of [review, diffName(round)].map((name) => pathOf(ledger, round, name))) {
+      const content = readPlainFile(folder, path);
+      if (content) files.set(path, content);
+    }
+  }
+  return files;
+}
+
+/** What a round's fix changed. Null if it had no fix, or if neither the snapshots nor the round's file are here. */
+export async function diffOf({ ledger, folder, tree }: Source, round: Round): Promise<string | null> {
+  const { fix } = round;
+  if (!fix) return null;
+  if (fix.before.tree === fix.after.tree) return "";
+  if (tree && (await tree.has(fix.before)) && (await tree.has(fix.after)))
+    return (await tree.patch(fix.before, fix.after)).toString();
+  return readPlainFile(folder, pathOf(ledger, round, diffName(round)))?.toString() ?? null;
+}

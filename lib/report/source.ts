@@ -1,0 +1,73 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { homeRepository, requireLedgers, requireRepository } from "../cli/locate.ts";
+import { isWhole, type Ledger } from "../engine/ledger.ts";
+import { InputError } from "../errors.ts";
+import { readIfPresent } from "../files.ts";
+import { parseLedger } from "../ledger/parse-ledger.ts";
+import type { Stored } from "../ledger/read.ts";
+import { exportFile } from "../ledger/save.ts";
+import { storedTreeOf } from "../run/work-tree.ts";
+import type { WorkingTree } from "../tree/types.ts";
+
+/** A ledger to report on. */
+export interface Source {
+  ledger: Ledger;
+  /** Where its round files lie. For a ledger from elsewhere that is beside it, whatever it says itself. */
+  folder: string;
+  /** Null for a ledger from elsewhere, whose snapshots are not here. */
+  tree: WorkingTree | null;
+}
+
+export function storedSource({ ledger, place }: Stored): Source {
+  return { ledger, folder: ledger.run.out_dir, tree: storedTreeOf(place.repository, ledger.run) };
+}
+
+export function fileSource(path: string): Source {
+  const ledger = parseLedger(readIfPresent(path) ?? "", path);
+  if (isWhole(ledger)) return { ledger, folder: dirname(path), tree: null };
+  throw new InputError(
+    `${path} is a version 1 ledger, which holds no run of this code-improver.`,
+    "Run on its target once, which imports it.",
+  );
+}
+
+/** The latest run, or the one that `name` stands for: a target, a run's folder, an artifact or a ledger's file. */
+export async function findSource(name?: string): Promise<Source> {
+  const named = name === undefined ? null : await namedSource(name);
+  if (named) return named;
+  if (name !== undefined && !(await homeRepository(process.cwd())))
+    throw new InputError(`There is no ledger at ${name}.`, "Name a ledger.json, or the folder that holds one.");
+  return storedSource(requireLedgers(await requireRepository(), name)[0]);
+}
+
+/** A target comes first, since the project may have a ledger.json of its own in it. */
+export async function namedSource(name: string): Promise<Source | null> {
+  const path = resolve(name);
+  const isFile = existsSync(path) && statSync(path).isFile();
+  const stored = await storedAs(isFile ? dirname(path) : name);
+  if (stored && (!isFile || path === exportFile(stored.ledger.run.out_dir))) return storedSource(stored);
+  if (isFile) return fileSource(path);
+  return existsSync(exportFile(path)) ? fileSource(exportFile(path)) : null;
+}
+
+async function storedAs(name: string): Promise<Stored | null> {
+  try {
+    return requireLedgers(await requireRepository(), name)[0];
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
+const NEVER_SEARCHED = new Set([".git", "node_modules", "worktrees"]);
+
+/** The folders under `folder` that hold one of the files. It follows no link, and goes no deeper than a find. */
+export function foldersHolding(folder: string, files: readonly string[]): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  if (entries.some((entry) => entry.isFile() && files.includes(entry.name))) return [folder];
+  return entries
+    .filter((entry) => entry.isDirectory() && !NEVER_SEARCHED.has(entry.name))
+    .flatMap(({ name }) => foldersHolding(join(folder, name), files))
+    .sort();
+}
