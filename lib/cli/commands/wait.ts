@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import * as z from "zod";
+import { currentRound, phaseOf } from "../../engine/phase.ts";
+import { InputError } from "../../errors.ts";
+import { awaitRun } from "../../hooks/await-run.ts";
+import { EXIT } from "../exit-codes.ts";
+import { print, printJson } from "../output.ts";
+import { showResult } from "../summary.ts";
+
+const HELP = `
+Exits with the outcome's code; with 5 if the run is still going, so call it again; with 4 if it never started.`;
+
+const flagsSchema = z.object({
+  token: z.string().optional(),
+  json: z.boolean().optional(),
+  timeout: z.coerce.number().min(0),
+});
+
+export function define(command: Command): void {
+  command
+    .option("--token <word>", "wait for the run that was given this token, and no earlier one")
+    // Claude Code moves a command to the background after two minutes.
+    .option("--timeout <seconds>", "how long to wait", "90")
+    .option("--json", "print one JSON document")
+    .addHelpText("after", HELP)
+    .action(async (given: unknown) => {
+      const flags = flagsSchema.safeParse(given).data;
+      if (!flags) throw new InputError("--timeout is no number of seconds.", "Give one, or leave it out.");
+      const { result, ledger } = await awaitRun(process.cwd(), flags.token, Date.now() + flags.timeout * 1000);
+      if (result) {
+        process.exitCode = showResult(result, { json: flags.json, mode: ledger?.run.settings.mode });
+        return;
+      }
+      const now = { running: true, run_id: ledger.run.id, phase: phaseOf(ledger), round: currentRound(ledger) };
+      if (flags.json) printJson(now);
+      else print(`Run ${now.run_id} is still going: round ${now.round}, ${now.phase}. Wait again.`);
+      process.exitCode = EXIT.stillRunning;
+    });
+}

@@ -1,0 +1,21 @@
+import { eventSchema, type HookEvent } from "./event.ts";
+import { afterLaunch, beforeLaunch, onSessionEnd, onTaskStop } from "./lifecycle.ts";
+import { ERRAND_KEY } from "./protocol.ts";
+import { onErrand } from "./relay.ts";
+import { onReply } from "./reply.ts";
+import { onSkillInvoked } from "./skill-use.ts";
+
+const HANDLERS = new Map<string, (event: HookEvent) => Promise<unknown>>([
+  ["PreToolUse StructuredOutput", (event) => (ERRAND_KEY in event.tool_input ? onErrand(event) : onReply(event))],
+  ["PreToolUse Workflow", beforeLaunch],
+  ["PostToolUse Workflow", afterLaunch],
+  ["PostToolUse Skill", onSkillInvoked],
+  ["PostToolUse TaskStop", onTaskStop],
+  ["SessionEnd", onSessionEnd],
+]);
+
+/** Gives what the hook prints, if anything. */
+export async function handleEvent(input: unknown): Promise<unknown> {
+  const event = eventSchema.safeParse(input).data;
+  return event && HANDLERS.get(`${event.hook_event_name} ${event.tool_name}`.trim())?.(event);
+}

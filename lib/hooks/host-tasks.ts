@@ -1,0 +1,61 @@
+import type { AgentSpec } from "../engine/agent-spec.ts";
+import type { Ledger } from "../engine/ledger.ts";
+import { currentRound } from "../engine/phase.ts";
+import type { Run } from "../engine/run.ts";
+import { type AgentWork, isAgentWork, type Task } from "../engine/task.ts";
+import { digest, type Place } from "../ledger/place.ts";
+import { type ReplyShape, replyJsonSchema } from "../replies/model-reply.ts";
+import { activityOf } from "../report/wording.ts";
+import { requestFor } from "../run/request.ts";
+import { printable } from "../text.ts";
+import { type HostTask, OWN_REVIEWER, SKILL_RUNNER, TICKET_KEY } from "./protocol.ts";
+
+type HostSpec = Exclude<AgentSpec, { kind: "command" | "conversation" }>;
+export type TaskForHost = Task & { work: AgentWork & { agent: HostSpec } };
+
+/** Claude Code runs its own agents and skills. Checks, commands and Codex go to a worker. */
+export function isForHost(task: Task): task is TaskForHost {
+  return isAgentWork(task.work) && ["agent", "skill", "claude"].includes(task.work.agent.kind);
+}
+
+export function shapeOf({ kind, agent }: AgentWork): ReplyShape {
+  if (kind === "review" && agent.kind === "skill") return "delegating-review";
+  return kind === "draft" ? "fix" : kind;
+}
+
+/** Tickets are numbered, so without a seal one wrong digit would answer another agent's task. */
+export function sealed(run: Run, ticket: string): string {
+  return `${ticket}-${digest(`${run.secret} ${ticket}`).slice(0, 6)}`;
+}
+
+export function unsealed(ticket: string): string {
+  return ticket.slice(0, ticket.lastIndexOf("-"));
+}
+
+export async function hostTask(place: Place, ledger: Ledger, task: TaskForHost): Promise<HostTask> {
+  const { run } = ledger;
+  const { work } = task;
+  const ticket = sealed(run, task.ticket);
+  const { prompt } = await requestFor(place.repository, ledger, work);
+  const reads = work.kind === "review" || work.kind === "specialist";
+  const ownReader = work.agent.kind === "skill" ? SKILL_RUNNER : OWN_REVIEWER;
+  return {
+    ticket,
+    stage: run.finalizing ? "finalize" : reads ? "review" : "fix",
+    label: printable(`${run.finalizing ? "" : `Round ${currentRound(ledger)}: `}${activityOf(work)}`),
+    prompt: `${prompt}\n\nSet ${TICKET_KEY} to ${ticket} in your reply.`,
+    schema: withTicket(replyJsonSchema(shapeOf(work), "claude"), ticket),
+    agentType: "name" in work.agent && work.agent.kind === "agent" ? work.agent.name : reads ? ownReader : undefined,
+    model: work.agent.model,
+    effort: work.agent.effort,
+    timeoutMs: run.settings.call_timeout_seconds * 1000,
+  };
+}
+
+function withTicket(schema: { properties?: object; required?: string[] }, ticket: string): object {
+  return {
+    ...schema,
+    properties: { [TICKET_KEY]: { type: "string", const: ticket }, ...schema.properties },
+    required: [TICKET_KEY, ...(schema.required ?? [])],
+  };
+}

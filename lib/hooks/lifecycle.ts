@@ -1,0 +1,52 @@
+import { readAll } from "../ledger/read.ts";
+import { stopRun } from "../run/step.ts";
+import { launchKey, tokenIn } from "./arguments.ts";
+import { deny, findRun, type HookEvent, repositoriesAround } from "./event.ts";
+import { Memos } from "./memos.ts";
+import { startWorker } from "./workers.ts";
+
+/** Before the Workflow tool runs our script, and so before anyone can `wait` for it. */
+export async function beforeLaunch({ cwd, tool_input }: HookEvent): Promise<object | undefined> {
+  // A replay would repeat an old result over a tree that has moved on, or let a fixer edit for a run that has ended.
+  if (tool_input.resumeFromRunId) {
+    return deny("code-improver carries on from its own ledger. Make the same call without resumeFromRunId.");
+  }
+  const memos = await Memos.near(cwd);
+  memos.prune();
+  const token = tokenIn(tool_input.args);
+  if (token !== null) memos.write("token", token, { at: new Date().toISOString(), refused: null });
+  return undefined;
+}
+
+/** Remembers which of the host's tasks the run is, since TaskStop names nothing else. */
+export async function afterLaunch({ cwd, session_id, tool_input, tool_response }: HookEvent): Promise<void> {
+  const task = tool_response.taskId;
+  if (typeof task !== "string") return;
+  const memos = await Memos.near(cwd);
+  const launch = launchKey(session_id, tool_input.args);
+  memos.write("launch", launch, { task });
+  memos.write("task", task, { launch });
+}
+
+export async function onTaskStop(event: HookEvent): Promise<void> {
+  const task = String(event.tool_response.task_id ?? event.tool_input.task_id);
+  for (const folder of new Set([event.cwd, process.env.CLAUDE_PROJECT_DIR || event.cwd])) {
+    const memos = await Memos.near(folder);
+    const launch = memos.read("task", task)?.launch;
+    // A later launch with the same arguments has superseded this task's run, and must go on.
+    const begun = launch && memos.read("launch", launch)?.task === task && memos.read("begun", launch);
+    const found = begun && (await findRun(event, begun.run));
+    if (found) await stopRun(found.place, begun.run, "cancelled", "Stopped with TaskStop. Run again to carry on.");
+  }
+}
+
+/** The host gives this hook very little time, so a process that can outlive it does the stopping. */
+export async function onSessionEnd(event: HookEvent): Promise<void> {
+  for await (const repository of repositoriesAround(event)) {
+    for (const { place, ledger } of readAll(repository).stored) {
+      const { id, driver, owner } = ledger.run;
+      if (!ledger.result && driver === "workflow" && owner.session === event.session_id)
+        startWorker("cancel", place, id);
+    }
+  }
+}

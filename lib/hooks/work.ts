@@ -1,0 +1,31 @@
+import type { Ledger } from "../engine/ledger.ts";
+import type { Task } from "../engine/task.ts";
+import { messageOf } from "../errors.ts";
+import type { Place } from "../ledger/place.ts";
+import { drive } from "../run/drive.ts";
+import { ownerState } from "../run/owner.ts";
+import { forgetProcess } from "../run/processes.ts";
+import { stopRun } from "../run/step.ts";
+import { claim } from "./claims.ts";
+import { isForHost } from "./host-tasks.ts";
+
+const OWNER_POLL_MS = 500;
+
+/** A worker's life: it does the tasks that the host cannot, for as long as there are any and the host lives. */
+export async function work(place: Place, ledger: Ledger): Promise<void> {
+  const { id, owner } = ledger.run;
+  const stopping = new AbortController();
+  const isOrphan = () => ownerState(owner) === "dead";
+  const watch = setInterval(() => isOrphan() && stopping.abort(), OWNER_POLL_MS);
+  process.on("SIGTERM", () => stopping.abort());
+  try {
+    const takes = (task: Task) => !isForHost(task) && claim(place, task.ticket, process.pid);
+    await drive(place, ledger, { takes, signal: stopping.signal });
+    if (isOrphan()) await stopRun(place, id, "abandoned", "Abandoned: Claude Code is gone. Run again to carry on.");
+  } catch (error) {
+    await stopRun(place, id, "task-failed", `The worker could not take the step: ${messageOf(error)}`);
+  } finally {
+    clearInterval(watch);
+    forgetProcess(place, process.pid);
+  }
+}

@@ -1,0 +1,49 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Ledger } from "../engine/ledger.ts";
+import { failure } from "../engine/replies.ts";
+import type { Place } from "../ledger/place.ts";
+import { isAlive } from "../process/identity.ts";
+import { reloadIfChanged } from "../run/drive.ts";
+import { endProcesses, registerProcess } from "../run/processes.ts";
+import { step } from "../run/step.ts";
+import { claim, claimant, claimants } from "./claims.ts";
+import { isForHost } from "./host-tasks.ts";
+
+/** A process that outlives the hook. `job` is what lib/entries/worker.ts is to do for the run. */
+export function startWorker(job: "work" | "cancel", place: Place, runId: string): ChildProcess {
+  const { root } = place.repository;
+  const worker = join(dirname(realpathSync(process.argv[1] ?? ".")), "worker.js");
+  const options = { cwd: root, detached: true, stdio: "ignore", windowsHide: true } as const;
+  return spawn(process.execPath, [worker, job, root, runId], options).on("error", () => {});
+}
+
+/**
+ * Sees that each task outside the host has a live worker, or else fails. A worker goes on to the tasks that follow by
+ * itself, but a hook that is `leaving` cannot stay to see that it does.
+ */
+export async function superviseWorkers(place: Place, ledger: Ledger, leaving: boolean): Promise<void> {
+  const tickets = ledger.run.pending.filter((task) => !isForHost(task)).map(({ ticket }) => ticket);
+  if (tickets.length === 0) return;
+  const isAnyAlive = () => claimants(place, ledger.run.id).some(isAlive);
+  const unclaimed = tickets.filter((ticket) => !claimant(place, ticket));
+  if (unclaimed.length > 0 && (leaving || !isAnyAlive())) employ(place, ledger.run.id, unclaimed);
+
+  for (const ticket of tickets) {
+    const worker = claimant(place, ticket);
+    // A worker that has handed in its reply and left is not a dead one.
+    if (!worker || isAlive(worker) || reloadIfChanged(place, ledger) !== ledger) continue;
+    if (!isAnyAlive()) await endProcesses(place);
+    await step(place, ticket, failure("failed", `Its worker, process ${worker.pid}, died before it had finished.`));
+  }
+}
+
+/** The tickets are claimed in the worker's name, so that one that dies as it starts is found out too. */
+function employ(place: Place, runId: string, tickets: readonly string[]): void {
+  const worker = startWorker("work", place, runId);
+  worker.unref();
+  if (worker.pid === undefined) throw new Error(`${process.execPath} could not be started.`);
+  registerProcess(place, worker.pid);
+  for (const ticket of tickets) claim(place, ticket, worker.pid);
+}

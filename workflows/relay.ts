@@ -1,0 +1,35 @@
+import type { Errand } from "../lib/hooks/errand.ts";
+import { RELAY, relaySchema } from "../lib/hooks/protocol.ts";
+import { clip, oneLine } from "../lib/text.ts";
+import { agentsOnOffer } from "./agents.ts";
+import { host, wordsOf } from "./host.ts";
+
+const PROMPT = "Call StructuredOutput with each property set to its `const` in the schema.";
+const PAUSE_MS = 60_000;
+
+const LABELS: Record<Errand["kind"], string> = {
+  begin: "starting the run",
+  wait: "waiting for work outside Claude Code",
+  fail: "recording a failure",
+  unheard: "ending the run",
+};
+
+/** Takes an errand to the hook. What stopped an agent may stop the relay too, so it tries for as long as it may wait. */
+export async function sendErrand(errand: Errand, patienceMs: number): Promise<{ reply: unknown } | { lost: string }> {
+  try {
+    for (let left = patienceMs; ; left -= PAUSE_MS) {
+      const reply = await host.agent(PROMPT, {
+        schema: relaySchema(errand),
+        agentType: RELAY,
+        label: LABELS[errand.kind],
+      });
+      if (reply !== null) return { reply };
+      if (left <= 0)
+        return { lost: "Claude Code got no answer from the model. Check the login, the quota and the network." };
+      await new Promise((resolve) => setTimeout(resolve, Math.min(left, PAUSE_MS)));
+    }
+  } catch (error) {
+    // Without the relay agent the plugin is not loaded, and neither is its hook.
+    return agentsOnOffer(error) ? { reply: null } : { lost: clip(oneLine(wordsOf(error)), 400) };
+  }
+}
