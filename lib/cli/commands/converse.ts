@@ -1,0 +1,63 @@
+import { text } from "node:stream/consumers";
+import { type Command, InvalidArgumentError } from "commander";
+import { splitArguments } from "../../modes/conversation/arguments.ts";
+import { callRound, requireConversation } from "../../modes/conversation/call.ts";
+import { startPlan, startReview } from "../../modes/conversation/start.ts";
+import { workRound } from "../../modes/conversation/worker.ts";
+import { InputError } from "../../errors.ts";
+import { addPlanFlags, addReviewFlags, planRequest, reviewRequest } from "../../modes/flags.ts";
+import { print } from "../output.ts";
+import { Progress } from "../progress.ts";
+
+// Claude Code moves a shell call to the background after 120 s.
+const WAIT_SECONDS = 100;
+
+/** What the plan and review skills call. A slash command's arguments come on stdin, so that no shell reads them. */
+export function define(command: Command): void {
+  addPlanFlags(command.command("plan"))
+    .option("--interviewed", "the topic holds the answers of an interview")
+    .option("--decision <text>", "the user's ruling after an escalation")
+    .option("--fresh", "end the open series")
+    .action(async (_flags: unknown, own: Command) => {
+      const { rest, flags } = await typedArguments(own);
+      const interviewSettled = Boolean(flags.skipInterview || flags.interviewed);
+      print(await startPlan(planRequest(rest, flags, "arguments"), interviewSettled));
+    });
+
+  addReviewFlags(command.command("review"))
+    .option("--apply")
+    .action(async (_flags: unknown, own: Command) => {
+      const { rest, flags } = await typedArguments(own);
+      if (flags.apply)
+        throw new InputError("A review in a conversation only reads.", "Run `code-improver review --apply` instead.");
+      print(await startReview(reviewRequest(rest || undefined, flags, "arguments")));
+    });
+
+  roundCommand(command, "call")
+    .option("--wait <seconds>", "how long to wait for the reviewers", wholeNumber, WAIT_SECONDS)
+    .action(async (runId: string, round: number, { wait }: { wait: number }) => {
+      const answer = await callRound(await requireConversation(process.cwd(), runId), round, wait * 1000);
+      print(answer.text);
+      process.exitCode = answer.code;
+    });
+
+  roundCommand(command, "work").action(async (runId: string, round: number) => {
+    const progress = new Progress();
+    await workRound(await requireConversation(process.cwd(), runId), round, (ledger) => progress.show(ledger));
+  });
+}
+
+async function typedArguments(command: Command): Promise<{ rest: string; flags: Record<string, unknown> }> {
+  const { flags, rest } = splitArguments(process.stdin.isTTY ? "" : await text(process.stdin), command);
+  command.parseOptions(flags);
+  return { rest, flags: command.opts() };
+}
+
+function roundCommand(parent: Command, name: string): Command {
+  return parent.command(name).argument("<run>").argument("<round>", "its number", wholeNumber);
+}
+
+function wholeNumber(given: string): number {
+  if (/^\d+$/.test(given)) return Number(given);
+  throw new InvalidArgumentError("Give a whole number.");
+}

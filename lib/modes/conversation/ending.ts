@@ -1,0 +1,27 @@
+import { removeWorktree } from "../../branch/worktree.ts";
+import type { Ledger } from "../../engine/ledger.ts";
+import type { HaltReason } from "../../engine/result.ts";
+import type { Place } from "../../ledger/place.ts";
+import { amend } from "../../run/amend.ts";
+import { stopRun } from "../../run/step.ts";
+import { writeReport } from "../review/report.ts";
+import type { Conversation } from "./marker.ts";
+
+/** What is left to do once a run has its result. Safe to repeat. */
+export async function wrapUp(place: Place, ledger: Ledger, { summarizing }: { summarizing: boolean }): Promise<void> {
+  const { run } = ledger;
+  if (run.settings.mode === "review") {
+    await removeWorktree(run.repo_root, run.work_root);
+    writeReport(ledger);
+  }
+  if (run.awaiting_summary === summarizing) return;
+  await amend(place, (latest) =>
+    latest.run.id === run.id ? { ...latest, run: { ...latest.run, awaiting_summary: summarizing } } : latest,
+  );
+}
+
+/** Ends a run that its conversation will not go on with. */
+export async function letGo({ place, ledger }: Conversation, reason: HaltReason, message: string): Promise<void> {
+  const ended = await stopRun(place, ledger.run.id, reason, message);
+  if (ended) await wrapUp(place, ended, { summarizing: false });
+}

@@ -1,0 +1,73 @@
+import { spawn } from "node:child_process";
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import { join } from "node:path";
+import type { Ledger } from "../../engine/ledger.ts";
+import { currentRound } from "../../engine/phase.ts";
+import { writeAtomic } from "../../files.ts";
+import { withLock } from "../../ledger/lock.ts";
+import { type Place, privateFolder } from "../../ledger/place.ts";
+import { drive, reloadIfChanged } from "../../run/drive.ts";
+import { endProcesses, forgetProcess, liveProcesses, registerProcess } from "../../run/processes.ts";
+import { textOf } from "../../tree/disk.ts";
+import { wrapUp } from "./ending.ts";
+import type { Conversation } from "./marker.ts";
+import { cliScript, isAuthors, runnerFile, runnersFolder } from "./runner-files.ts";
+
+export function awaitsReviewers(ledger: Ledger, round = currentRound(ledger)): boolean {
+  return currentRound(ledger) === round && ledger.run.pending.some((task) => !isAuthors(task));
+}
+
+function workerFile(place: Place): string {
+  return join(privateFolder(place), "round-worker");
+}
+
+export function hasWorker(place: Place): boolean {
+  const pid = Number(textOf(workerFile(place)));
+  return liveProcesses(place).some((process) => process.pid === pid);
+}
+
+/** A review outlasts the host's limit on a shell call, so it runs in a process of its own, and only ever in one. */
+export function ensureWorker({ place, ledger }: Conversation): Promise<void> {
+  const round = currentRound(ledger);
+  return withLock(place.repository, async () => {
+    const latest = reloadIfChanged(place, ledger);
+    if (hasWorker(place) || !latest || !awaitsReviewers(latest, round)) return;
+    // A worker that was killed has left its reviewers running.
+    await endProcesses(place);
+    mkdirSync(runnersFolder(ledger), { recursive: true });
+    const log = openSync(runnerFile(ledger, "log"), "w");
+    const worker = spawn(process.execPath, [cliScript(), "converse", "work", ledger.run.id, String(round)], {
+      cwd: place.repository.root,
+      detached: true,
+      stdio: ["ignore", log, log],
+      windowsHide: true,
+    });
+    closeSync(log);
+    // The caller sees that there is no worker, and says so.
+    worker.on("error", () => {}).unref();
+    if (worker.pid === undefined) return;
+    registerProcess(place, worker.pid);
+    writeAtomic(workerFile(place), String(worker.pid));
+  });
+}
+
+/** The worker's job: one round's reviews, with their retries and specialists. */
+export async function workRound(
+  { place, ledger }: Conversation,
+  round: number,
+  show: (ledger: Ledger) => void,
+): Promise<void> {
+  let latest = ledger;
+  try {
+    const last = await drive(place, ledger, {
+      takes: (task) => currentRound(latest) === round && !isAuthors(task),
+      onChange: (next) => {
+        latest = next;
+        show(next);
+      },
+    });
+    if (last?.result) await wrapUp(place, last, { summarizing: true });
+  } finally {
+    forgetProcess(place, process.pid);
+  }
+}

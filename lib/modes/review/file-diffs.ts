@@ -1,0 +1,59 @@
+import { StringDecoder } from "node:string_decoder";
+import { MAX_FILE_CHARS } from "./parts.ts";
+import type { ScratchGit } from "./scratch-git.ts";
+
+export interface ChangedFile {
+  path: string;
+  /** Differs from `path` for a file that was renamed. */
+  oldPath: string;
+}
+
+export interface FileDiff {
+  lines: string[];
+  /** Only its first lines are here. */
+  isCut: boolean;
+}
+
+const COMPARE = ["diff-tree", "-r", "--find-renames", "--ignore-submodules=none"];
+// As text whatever the attributes say, and through none of their drivers: the change itself may have written them.
+const AS_PLAIN_PATCH = ["--patch", "--text", "--no-ext-diff", "--no-textconv"];
+const FILE_HEADER = "diff --git ";
+
+export async function changedFiles(scratch: ScratchGit, from: string, to: string): Promise<ChangedFile[]> {
+  const listing = await scratch.run([...COMPARE, "--name-status", "-z", from, to]);
+  return [...listing.matchAll(/(?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/gy)].map(([, oldPath, path = ""]) => ({
+    path,
+    oldPath: oldPath ?? path,
+  }));
+}
+
+/** The diff of each of `changedFiles`, in the same order, holding one at a time in memory. */
+export async function* fileDiffs(scratch: ScratchGit, from: string, to: string): AsyncGenerator<FileDiff> {
+  let diff: FileDiff | undefined;
+  let size = 0;
+  for await (const lines of linesOf(scratch.stream([...COMPARE, ...AS_PLAIN_PATCH, from, to]))) {
+    for (const line of lines) {
+      // A file that became a link comes as two diffs with one header.
+      if (!diff || (line.startsWith(FILE_HEADER) && line !== diff.lines[0])) {
+        if (diff) yield diff;
+        diff = { lines: [], isCut: false };
+        size = 0;
+      }
+      if (diff.isCut) continue;
+      diff.lines.push(line);
+      size += line.length + 1;
+      diff.isCut = size > MAX_FILE_CHARS;
+    }
+  }
+  if (diff) yield diff;
+}
+
+async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
+  const decoder = new StringDecoder("utf8");
+  let unfinished = "";
+  for await (const chunk of chunks) {
+    const lines = (unfinished + decoder.write(chunk)).split("\n");
+    unfinished = (lines.pop() ?? "").slice(0, MAX_FILE_CHARS);
+    yield lines;
+  }
+}

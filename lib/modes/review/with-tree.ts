@@ -1,0 +1,42 @@
+import { constants } from "node:os";
+import { removeWorktree } from "../../branch/worktree.ts";
+import type { RunPlan } from "../../run/start.ts";
+import type { PreparedReview } from "./prepare.ts";
+import { checkOutInertly, ownWorktree, sweepWorktrees } from "./worktree.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/**
+ * Calls `work` with the plan, a pull request being checked out first. Its worktree goes when the work ends, however it
+ * ends, unless `outlives` says that a run still needs it.
+ */
+export async function withReviewTree<Value>(
+  { plan, range }: PreparedReview,
+  work: (plan: RunPlan) => Promise<Value>,
+  outlives: (value: Value) => boolean = () => false,
+): Promise<Value> {
+  if (range.head === null) return work(plan);
+  const { repository } = plan;
+  const workRoot = ownWorktree(repository.root);
+  let isNeeded = false;
+  let hasBegun = false;
+  let exitCode: number | null = null;
+  // Dying at once would leave the worktree behind. Once the work has begun, it answers signals itself.
+  const hold = (signal: NodeJS.Signals) => {
+    if (!hasBegun) exitCode = 128 + constants.signals[signal];
+  };
+  for (const signal of SIGNALS) process.on(signal, hold);
+  try {
+    await checkOutInertly(repository.root, workRoot, range.head);
+    if (exitCode !== null) throw new Error("Interrupted");
+    hasBegun = true;
+    const value = await work({ ...plan, workRoot });
+    isNeeded = outlives(value);
+    return value;
+  } finally {
+    if (!isNeeded) await removeWorktree(repository.root, workRoot);
+    await sweepWorktrees(repository);
+    for (const signal of SIGNALS) process.off(signal, hold);
+    if (exitCode !== null) process.exit(exitCode);
+  }
+}
