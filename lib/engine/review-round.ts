@@ -3,6 +3,7 @@ import { parkStuckFindings, traceRelocations } from "./escalation.ts";
 import { isFromReview, isUnsettled } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Observation } from "./observation.ts";
+import { onThePlan } from "./plan.ts";
 import { findingsOf, pendingBlockers, unsettledBlockers } from "./queries.ts";
 import type { ReviewReply } from "./replies.ts";
 import { fileReports } from "./reports.ts";
@@ -59,7 +60,7 @@ export function openReview(
 export function hear(ledger: Ledger, work: ReviewWork, reply: ReviewReply): void {
   const repeated = new Set(reply.findings.map(({ file, line, class: kind }) => `${file}:${line}:${kind}`));
   const early = work.early_findings.filter(({ file, line, class: kind }) => !repeated.has(`${file}:${line}:${kind}`));
-  const findings = [...early, ...reply.findings];
+  const findings = [...early, ...reply.findings].map((report) => onThePlan(ledger, report));
   ledger.run.reviewing?.heard.push({ name: work.name, ids: work.ids, findings, rulings: reply.rulings });
 }
 

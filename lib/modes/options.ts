@@ -26,7 +26,10 @@ export async function modeOptions(root: string, given: GivenOptions): Promise<Op
 }
 
 /** The options with a reviewer, and a note on it if it is one that the user did not name. */
-export async function withReviewer(options: Options, preferred: Client): Promise<{ options: Options; notes: string[] }> {
+export async function withReviewer(
+  options: Options,
+  preferred: Client,
+): Promise<{ options: Options; notes: string[] }> {
   if (options.reviewer?.length) return { options, notes: [] };
   const isInstalled = (await findClient(preferred)) !== null;
   const other = preferred === "codex" ? "claude" : "codex";

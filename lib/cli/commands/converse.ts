@@ -1,10 +1,10 @@
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
+import { InputError } from "../../errors.ts";
 import { splitArguments } from "../../modes/conversation/arguments.ts";
 import { callRound, requireConversation } from "../../modes/conversation/call.ts";
 import { startPlan, startReview } from "../../modes/conversation/start.ts";
 import { workRound } from "../../modes/conversation/worker.ts";
-import { InputError } from "../../errors.ts";
 import { addPlanFlags, addReviewFlags, planRequest, reviewRequest } from "../../modes/flags.ts";
 import { print } from "../output.ts";
 import { Progress } from "../progress.ts";

@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { resumeCommand } from "../../engine/escalation.ts";
 import type { Result } from "../../engine/result.ts";
 import { messageOf } from "../../errors.ts";
 import { appendLog } from "../../ledger/save.ts";
 import { letGo, wrapUp } from "../../modes/conversation/ending.ts";
-import { instructionsFor } from "../../modes/conversation/instructions.ts";
+import { howToGoOn, instructionsFor } from "../../modes/conversation/instructions.ts";
 import {
   type Conversation,
   conversationIn,
@@ -30,8 +29,7 @@ const eventSchema = z.object({
 
 /** `systemMessage` is shown to the user and lets the turn end. `additionalContext` continues it. */
 type StopOutput =
-  | { systemMessage: string }
-  | { hookSpecificOutput: { hookEventName: "Stop"; additionalContext: string } };
+  { systemMessage: string } | { hookSpecificOutput: { hookEventName: "Stop"; additionalContext: string } };
 
 interface Turn extends Conversation {
   root: string;
@@ -93,11 +91,10 @@ async function giveUp(turn: Turn): Promise<StopOutput> {
     writeMarker(turn.root, turn.session, { ...turn.marker, continuations: 0 });
     return tell("The reviewers are still at work, and nothing has passed. The run goes on after your next message.");
   }
-  const resume = resumeCommand(turn.ledger.run.settings.resume);
   const message = `Gave up after ${MOST_CONTINUATIONS} continuations without progress. NOT converged.`;
   removeMarker(turn.root, turn.session);
   await letGo(turn, "abandoned", message);
-  return tell(`${message} Start it again, here or in a terminal: ${resume}`);
+  return tell(`${message} ${howToGoOn(turn.ledger)}`);
 }
 
 function tell(message: string): StopOutput {

@@ -42,7 +42,10 @@ export async function callRound(conversation: Conversation, round: number, waitM
     return { text: "The reviewers are still at work. Run the same command again to go on waiting.", code: 0 };
   }
   const log = clip(textOf(runnerFile(ledger, "log")).trim(), 4000);
-  return { text: paragraphs(["The review's process ended early. Run this again to restart it.", log]), code: EXIT.halted };
+  return {
+    text: paragraphs(["The review's process ended early. Run this again to restart it.", log]),
+    code: EXIT.halted,
+  };
 }
 
 function standing(ledger: Ledger): string {

@@ -9,7 +9,15 @@ import { headline, roundLine } from "../../report/wording.ts";
 import { clip, fenced, listSome, paragraphs } from "../../text.ts";
 import { openFindings, plainFinding, reportFile } from "../review/report.ts";
 import type { Conversation } from "./marker.ts";
-import { cliCommand, isAuthors, runnerCommand, runnerFile, verdictsFile, writePrompt, writeRunner } from "./runner-files.ts";
+import {
+  cliCommand,
+  isAuthors,
+  runnerCommand,
+  runnerFile,
+  verdictsFile,
+  writePrompt,
+  writeRunner,
+} from "./runner-files.ts";
 
 // Claude Code passes on no more than 10,000 characters of what a hook says.
 const PROMPT_CHARS = 7000;
@@ -32,7 +40,9 @@ async function authorsTask(conversation: Conversation, task: Task): Promise<stri
   const { path, text } = await writePrompt(conversation, task);
   const isDraft = task.work.kind === "draft";
   return paragraphs([
-    isDraft ? "# code-improver: draft the plan" : `# code-improver: revise the plan after round ${currentRound(ledger)}`,
+    isDraft
+      ? "# code-improver: draft the plan"
+      : `# code-improver: revise the plan after round ${currentRound(ledger)}`,
     text.length <= PROMPT_CHARS ? text : `Your task is in ${path}. Read all of it, and do it.`,
     "## When you have done that",
     isDraft
@@ -57,10 +67,9 @@ async function reviewersTask(conversation: Conversation): Promise<string> {
 }
 
 function summaryInstructions(ledger: Ledger, result: Result): string {
-  const { mode, resume } = ledger.run.settings;
+  const { mode } = ledger.run.settings;
   const findings = openFindings(ledger).map(plainFinding).join("\n\n");
   const record = mode === "review" ? reportFile(ledger) : result.ledger_path;
-  const canGoOn = mode === "plan" && !result.converged;
   return paragraphs([
     `# code-improver: summarize the ${mode}`,
     `The outcome: **${headline(result, mode)}**`,
@@ -71,7 +80,13 @@ function summaryInstructions(ledger: Ledger, result: Result): string {
     quoted("Open findings", clip(findings, FINDINGS_CHARS)),
     quoted("Notes", clip(result.notes.join("\n"), NOTES_CHARS)),
     `The whole record is ${record}. Read it if anything above was cut short.`,
-    canGoOn &&
-      `The user can carry on with \`/${clip(resumeCommand(resume), 500).replace(" ", ":")}\`, adding \`--decision '<their ruling>'\` if they have one.`,
+    mode === "plan" && !result.converged && howToGoOn(ledger),
+    result.escalation && "The user's ruling goes after that command, as `--decision '<their words>'`.",
   ]);
+}
+
+export function howToGoOn({ run: { settings, done } }: Ledger): string {
+  if (settings.plan && !settings.plan.from_draft && !done.includes("draft"))
+    return "To try again, start the plan anew.";
+  return `To go on: /${clip(resumeCommand(settings.resume), 500).replace(" ", ":")}`;
 }

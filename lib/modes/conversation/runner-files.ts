@@ -40,7 +40,10 @@ export function runnerCommand(ledger: Ledger): string {
 }
 
 /** Writes what a task's agent is told, for people to read. The call takes it from the ledger, where no author can edit it. */
-export async function writePrompt({ place, ledger }: Conversation, task: Task): Promise<{ path: string; text: string }> {
+export async function writePrompt(
+  { place, ledger }: Conversation,
+  task: Task,
+): Promise<{ path: string; text: string }> {
   const { work, ticket, problems } = task;
   const prompt = isAgentWork(work) ? (await requestFor(place.repository, ledger, work)).prompt : "";
   const problem = problems.at(-1);

@@ -68,5 +68,8 @@ async function takeUp(started: Started, session: string): Promise<string> {
   }
   writeMarker(root, session, newMarker(ledger));
   const settings = [settingsLine(ledger), ...ledger.run.notes.map((note) => clip(note, 1000))].join("\n");
-  return paragraphs([quoted("Started. Tell the user these settings, briefly", settings), await instructionsFor(started)]);
+  return paragraphs([
+    quoted("Started. Tell the user these settings, briefly", settings),
+    await instructionsFor(started),
+  ]);
 }

@@ -35,7 +35,8 @@ export function readChange(
     const reasons = new Map<string, LeftOut["why"]>(
       [...leftOut, ...(await machineWritten(scratch, base, paths))].map(({ path, why }) => [path, why]),
     );
-    for (const { path, oldPath } of files) if (isProtected(path) || isProtected(oldPath)) reasons.set(path, "protected");
+    for (const { path, oldPath } of files)
+      if (isProtected(path) || isProtected(oldPath)) reasons.set(path, "protected");
 
     const parts = new Parts();
     let count = 0;

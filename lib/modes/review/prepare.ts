@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import type { Options } from "../../config/options.ts";
+import { readConfig } from "../../config/read-config.ts";
 import { InputError } from "../../errors.ts";
-import { type GivenOptions, settingsFrom } from "../../run/options.ts";
+import { flagsOf, type GivenOptions, settingsFrom } from "../../run/options.ts";
 import type { RunPlan } from "../../run/start.ts";
 import { resolveBase } from "../../targets/base.ts";
 import { clip, listSome, paragraphs } from "../../text.ts";
@@ -9,7 +10,6 @@ import { tryGit } from "../../tree/git.ts";
 import { protectedBy } from "../../tree/protect.ts";
 import { findRepository } from "../../tree/repository.ts";
 import type { Repository } from "../../tree/types.ts";
-import { readConfig } from "../../config/read-config.ts";
 import { earlierLedger, notesOnOldDecisions } from "../earlier.ts";
 import { modeOptions, withReviewer } from "../options.ts";
 import { type Change, type Range, readChange } from "./change.ts";
@@ -106,6 +106,7 @@ function nothingToReview(topic: string, { leftOut }: Change): InputError {
 
 async function planOf(repository: Repository, request: ReviewRequest, subject: Subject, change: Change) {
   const { topic, range } = subject;
+  const { base, reviewer } = request.options;
   const untrusted = range.head !== null;
   const warnings = untrusted ? vetCommands(subject.options, request, change.paths) : [];
   // Claude Code can be denied its shell; Codex can only be kept in its sandbox.
@@ -125,7 +126,7 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
     finalizer: null,
     max_rounds: 1,
     review: { parts: change.parts, untrusted },
-    resume: ["review", ...(request.pull === undefined ? [] : [request.pull])],
+    resume: ["review", ...(request.pull === undefined ? [] : [request.pull]), ...flagsOf({ base, reviewer })],
   });
   return {
     repository,
