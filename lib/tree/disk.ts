@@ -47,7 +47,7 @@ export function stampOf(stats: Stats | undefined): string {
 }
 
 /** Git compares times in whole seconds, and some file systems keep them no finer than two. */
-const CLOCK_GRAIN_MS = 2000;
+export const CLOCK_GRAIN_MS = 2000;
 
 /** Whether a further change could leave the times as they are. */
 export function isRecent(stats: Stats, now: number): boolean {

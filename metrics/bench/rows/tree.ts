@@ -1,0 +1,81 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import type { Repository } from "../../../lib/tree/types.ts";
+import { CLI, inScratchFolder } from "../../scratch.ts";
+import { commandAgent } from "../command-agent.ts";
+import { type Bench, type Figure, ratioFigure, sample, shown, type Timing } from "../figures.ts";
+import { packedRepository, settle, sourceFiles, sourcePath } from "../repositories.ts";
+import { reportAt, ScriptedRun } from "../scripted-run.ts";
+import { makeStopwatch } from "../stopwatch.ts";
+
+const FILES_A_ROUND = 10;
+const MEMORY_SAMPLES = 3;
+
+/** The first snapshot and the two kinds of step, each against `git status` in the same repository. */
+export async function treeRows({ folder, samples }: Bench, files: number, withMemory = false): Promise<Figure[]> {
+  const time = await makeStopwatch(folder);
+  const repository = await packedRepository(join(folder, "repository"), sourceFiles(files));
+  await settle(repository);
+  const besideStatus = (ms: number): Timing => [
+    ms,
+    time({ kind: "program", command: ["git", "--no-optional-locks", "status"], cwd: repository.root }),
+  ];
+  const reportsOf = (round: number) =>
+    Array.from({ length: FILES_A_ROUND }, (_, at) =>
+      reportAt(sourcePath((Math.floor((at * files) / FILES_A_ROUND) + round) % files), 5),
+    );
+
+  const first = await sample(samples, () =>
+    inScratchFolder(async (store) => besideStatus(time({ kind: "first-snapshot", repository, store }))),
+  );
+  const steps = await sample(samples, async (round) => {
+    const run = await ScriptedRun.start(repository, time);
+    const timings = { review: besideStatus(run.review(reportsOf(round))), fix: besideStatus(run.fix("fixed")) };
+    await run.stop();
+    return timings;
+  });
+
+  const at = `${shown(files)} files`;
+  const stepFigure = (kind: "review" | "fix") =>
+    ratioFigure(
+      `Step after a ${kind}, ${at}, against \`git status\``,
+      4,
+      steps.map((timings) => timings[kind]),
+    );
+  return [
+    stepFigure("review"),
+    stepFigure("fix"),
+    ratioFigure(`First snapshot, ${at}, against \`git status\``, 12, first),
+    ...(withMemory ? [await memoryRow(folder, repository, at, (round) => reportsOf(samples + round))] : []),
+  ];
+}
+
+async function memoryRow(
+  folder: string,
+  { root }: Repository,
+  at: string,
+  reportsOf: (round: number) => object[],
+): Promise<Figure> {
+  const probe = join(folder, "peak.cjs");
+  writeFileSync(probe, 'process.on("exit", () => console.log(process.resourceUsage().maxRSS));');
+  const fixer = commandAgent(
+    folder,
+    "fixer",
+    'for (const { file } of request.findings) fs.appendFileSync(file, "// checked\\n");',
+  );
+  const samples = await sample(MEMORY_SAMPLES, async (round) => {
+    const findings = JSON.stringify(reportsOf(round));
+    const reviewer = commandAgent(folder, "reviewer", `reply({ findings: request.round === 1 ? ${findings} : [] });`);
+    const run = ["run", "src", "--fresh", "--out", ".code-improver/memory", "--reviewer", reviewer, "--fixer", fixer];
+    const { stdout } = await execa(process.execPath, ["--require", probe, CLI, ...run], { cwd: root });
+    return (Number(stdout.split("\n").at(-1)) * 1024) / 1e6;
+  });
+  return {
+    what: `Peak memory, ${at}`,
+    samples,
+    unit: " MB",
+    target: 250,
+    detail: "a whole `run`, first snapshot included",
+  };
+}
