@@ -1,12 +1,16 @@
-import { join } from "node:path";
+import { realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { readConfig } from "../config/read-config.ts";
 import { InputError } from "../errors.ts";
-import { digest, STATE_FOLDER } from "../ledger/place.ts";
+import { pathWithin } from "../files.ts";
+import { digest, placeFor, STATE_FOLDER } from "../ledger/place.ts";
+import { readStored } from "../ledger/read.ts";
 import { resolveBase } from "../targets/base.ts";
 import { scopeOfChange } from "../targets/pr-scope.ts";
 import { listSome } from "../text.ts";
 import { git, tryGit } from "../tree/git.ts";
 import { findRepository } from "../tree/repository.ts";
+import type { Repository } from "../tree/types.ts";
 import { flagsOf } from "./options.ts";
 import { type ImproveRequest, planImprove } from "./plan-improve.ts";
 import type { RunPlan } from "./start.ts";
@@ -29,6 +33,13 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
       "Switch to the branch to improve, or name another base.",
     );
 
+  const branch = (await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? "HEAD";
+  // Each branch has a ledger of its own.
+  const folder = `pr-${branch.replace(/[^\w.-]+/g, "-").slice(0, 60)}-${digest(branch).slice(0, 6)}`;
+  const out =
+    request.out === undefined ? join(root, STATE_FOLDER, folder) : resolve(realpathSync(request.cwd), request.out);
+  const byTheLoop = request.fresh ? new Set() : changedByOpenSeries(repository, out);
+
   const names = async (...args: string[]) => (await git(root, args)).split("\0").filter(Boolean);
   // `diff --name-only` would refresh the user's index; `status` without optional locks does not.
   const uncommitted = (
@@ -41,7 +52,10 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
     )
   ).map((entry) => entry.slice(3));
   const changed = [
-    ...new Set([...(await names("diff-tree", "-r", "-z", "--name-only", base.mergeBase, "HEAD")), ...uncommitted]),
+    ...new Set([
+      ...(await names("diff-tree", "-r", "-z", "--name-only", base.mergeBase, "HEAD")),
+      ...uncommitted.filter((path) => !byTheLoop.has(path)),
+    ]),
   ];
   if (changed.length === 0)
     throw new InputError(
@@ -49,7 +63,6 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
       "Commit your work, or name another base.",
     );
 
-  const branch = (await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? "HEAD";
   const plan = await planImprove({
     ...request,
     target: root,
@@ -62,7 +75,11 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
       resume: ["pr", ...flagsOf(request.options), ...(request.out ? ["--out", request.out] : [])],
     },
   });
-  // Each branch has a ledger of its own.
-  const folder = `pr-${branch.replace(/[^\w.-]+/g, "-").slice(0, 60)}-${digest(branch).slice(0, 6)}`;
-  return { ...plan, out: plan.out ?? join(root, STATE_FOLDER, folder) };
+  return { ...plan, out };
+}
+
+/** What the loop itself has changed must not widen the scope, or a second run would launder a violation. */
+function changedByOpenSeries(repository: Repository, out: string): Set<string> {
+  const series = readStored(placeFor(repository, pathWithin(repository.root, out) ?? out))?.ledger.series;
+  return new Set(series && !series.ended && !series.branch ? series.changed.map(({ path }) => path) : []);
 }

@@ -109,7 +109,8 @@ it("runs a panel's reviewers at the same time", async () => {
   };
   const reviewers = [1, 2, 3].flatMap(() => ["--reviewer", scripted(meeting).spec]);
   expect(await run(repo, [...reviewers, "--fixer", "command:true", "--call-timeout", "60"])).toMatchObject({
-    converged: true, stderr: expect.not.stringContaining("Tried once more"),
+    converged: true,
+    stderr: expect.not.stringContaining("Tried once more"),
   });
 });
 

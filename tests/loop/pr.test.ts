@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { scopeOfChange } from "../../lib/targets/pr-scope.ts";
-import { bugFixer, bugReviewer, cli } from "../support/cli.ts";
+import { bugFixer, bugReviewer, cli, scripted } from "../support/cli.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 function featureBranch(base = "main") {
@@ -63,6 +63,12 @@ describe("code-improver pr", () => {
     expect(await refusal(repo.root)).toMatch(/on the base branch.*Switch/);
     repo.git("switch", "-qc", "empty");
     expect(await refusal(repo.root)).toMatch(/Nothing to review.*Commit/);
+  });
+
+  it("does not let the fixer's edit out of scope widen the next run's scope", async () => {
+    const repo = featureBranch();
+    await pr(repo.root, "--fixer", scripted(({ write }) => write("lib/b.js", "strayed")).spec);
+    expect(await pr(repo.root)).toMatchObject({ halted: "scope-violation", violations: ["lib/b.js"] });
   });
 
   it("does not run a check that only the branch itself names", async () => {
