@@ -4,7 +4,7 @@ import { isGuardReason } from "../engine/record.ts";
 import type { Branch } from "../engine/series.ts";
 import type { CodeReply } from "../engine/task.ts";
 import { runProcess, type Supervision } from "../process/run-process.ts";
-import { statusPage } from "../report/status-page.ts";
+import { markdownReport } from "../report/markdown.ts";
 import { headline } from "../report/wording.ts";
 import { clip, oneLine, shellWord } from "../text.ts";
 import { git, tryGit } from "../tree/git.ts";
@@ -12,8 +12,6 @@ import { commitRound } from "./commits.ts";
 import { removeWorktree } from "./worktree.ts";
 
 const NETWORK_TIMEOUT_MS = 300_000;
-// GitHub refuses a body of more than 65,536 characters.
-const BODY_LIMIT = 60_000;
 
 /** The end of a `--branch` run: the last commit, the draft pull request if one was asked for, and the worktree's removal. */
 export async function publish(ledger: Ledger, supervision: Supervision): Promise<CodeReply> {
@@ -76,7 +74,7 @@ async function openPullRequest(
   const result = resultOf(ledger);
   const title = clip(oneLine(`Improve ${settings.topic}: ${headline(result)}`), 200);
   const base = branch.base_branch ? [`--base=${branch.base_branch}`] : [];
-  const body = clip(statusPage({ ...ledger, result }), BODY_LIMIT);
+  const body = markdownReport({ ...ledger, result });
   const created = await call(
     ["gh", "pr", "create", "--draft", `--head=${head}`, ...base, `--title=${title}`, "--body-file=-"],
     body,

@@ -113,6 +113,7 @@ const runFlagsSchema = z.object({
   fresh: z.boolean().optional(),
   out: z.string().optional(),
   token: z.string().optional(),
+  resumeFrom: z.string().optional(),
   json: z.boolean().optional(),
 });
 
@@ -122,6 +123,7 @@ export function addRunFlags(command: Command): Command {
     .option("--decision <text>", "your ruling after an escalation, kept word for word")
     .option("--fresh", "end the open series and start from the tree as it is")
     .option("--out <folder>", "the run's folder (default: .code-improver/<target's name>)")
+    .option("--resume-from <folder>", "carry on from an artifact that `report --artifact` wrote, on any machine")
     .option("--token <word>", "a name by which `wait --token` finds this run")
     .option("--json", "print the result as one JSON document");
 }

@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import { resolveInstalled } from "../agents/installed.ts";
+import { resumeFrom } from "../ci/resume.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { refusal } from "../engine/refusal.ts";
 import type { Result } from "../engine/result.ts";
@@ -56,8 +57,15 @@ export async function runToEnd(plan: RunPlan, token: string | null = null): Prom
 }
 
 /** Runs a plan and prints its result. Gives the exit code. */
-export async function runAndShow(plan: RunPlan, { json, token }: { json?: boolean; token?: string }): Promise<number> {
-  const { result, signalCode } = await runToEnd(plan, token);
+export async function runAndShow(
+  plan: RunPlan,
+  flags: { json?: boolean; token?: string; resumeFrom?: string },
+): Promise<number> {
+  const { json, token, resumeFrom: artifact } = flags;
+  const { result, signalCode } = await runToEnd(
+    artifact === undefined ? plan : await resumeFrom(plan, artifact),
+    token,
+  );
   const code = showResult(result, { json, mode: plan.settings.mode });
   return signalCode ?? code;
 }

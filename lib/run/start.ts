@@ -13,6 +13,7 @@ import { withLock } from "../ledger/lock.ts";
 import { type Place, placeFor } from "../ledger/place.ts";
 import { readStored } from "../ledger/read.ts";
 import { assertNotLinkedAway, chosenRunFolder, defaultRunFolder } from "../ledger/run-folder.ts";
+import { sweepWorktrees } from "../modes/review/worktree.ts";
 import { listSome } from "../text.ts";
 import type { Repository } from "../tree/types.ts";
 import { commit } from "./commit.ts";
@@ -53,6 +54,7 @@ export function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
       (other) => other.place.key === place.key || (writesInPlace(plan) && writesInPlace(other.ledger.run)),
       driver.owner,
     );
+    await sweepWorktrees(repository);
     if (blocker) return { refused: refusal("busy", busyMessage(blocker)) };
     return { place, ledger: await begin(place, join(repository.root, folder), plan, driver, abandoned) };
   });

@@ -78,7 +78,7 @@ async function* linesOf(chunks: AsyncIterable<Buffer>) {
 }
 
 /** With no renames the header names one path twice, quoted as in C if need be. */
-function pathIn(header: string): string {
+export function pathIn(header: string): string {
   const both = header.slice(FILE_HEADER.length);
   const first = both.slice(0, (both.length - 1) / 2);
   const bytes = first.startsWith('"') ? first.slice(1, -1).replace(/\\([0-7]{3}|.)/g, unescaped) : first;
