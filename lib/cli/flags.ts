@@ -83,6 +83,12 @@ export function addOptionFlags(command: Command, groups: readonly FlagGroup[]): 
     command.addOption(new Option(`--${dashed(key)}`).hideHelp());
     command.addOption(new Option(`--no-${dashed(key)}`, description).helpGroup(GROUPS.loop.heading));
   }
+  if (groups.includes("loop")) {
+    command.option(
+      "--resume-from <folder>",
+      "carry on from an artifact that `report --artifact` wrote, on any machine",
+    );
+  }
   return command;
 }
 
@@ -123,7 +129,7 @@ export function addRunFlags(command: Command): Command {
     .option("--decision <text>", "your ruling after an escalation, kept word for word")
     .option("--fresh", "end the open series and start from the tree as it is")
     .option("--out <folder>", "the run's folder (default: .code-improver/<target's name>)")
-    .option("--resume-from <folder>", "carry on from an artifact that `report --artifact` wrote, on any machine")
+
     .option("--token <word>", "a name by which `wait --token` finds this run")
     .option("--json", "print the result as one JSON document");
 }
