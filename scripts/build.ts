@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -45,4 +45,4 @@ function licencesOf(inputs: readonly string[]): string {
 }
 
 await buildDist();
-if (existsSync("scripts/build-workflow.ts")) await import(`${import.meta.dirname}/build-workflow.ts`);
+await import("./build-workflow.ts");

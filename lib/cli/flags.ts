@@ -56,8 +56,6 @@ const GROUPS = {
 } satisfies Record<string, Group>;
 export type FlagGroup = keyof typeof GROUPS;
 
-export const LOOP_FLAGS: readonly FlagGroup[] = ["reviewers", "fixer", "loop", "checks", "limits", "branch"];
-
 const NUMBERS = new Set(["n", "usd", "seconds", "minutes"]);
 const FINALIZE_PARTS = {
   version_bump: "leave a plugin's version alone",
@@ -82,12 +80,6 @@ export function addOptionFlags(command: Command, groups: readonly FlagGroup[]): 
   for (const [key, description] of groups.includes("loop") ? Object.entries(FINALIZE_PARTS) : []) {
     command.addOption(new Option(`--${dashed(key)}`).hideHelp());
     command.addOption(new Option(`--no-${dashed(key)}`, description).helpGroup(GROUPS.loop.heading));
-  }
-  if (groups.includes("loop")) {
-    command.option(
-      "--resume-from <folder>",
-      "carry on from an artifact that `report --artifact` wrote, on any machine",
-    );
   }
   return command;
 }
@@ -132,6 +124,15 @@ export function addRunFlags(command: Command): Command {
 
     .option("--token <word>", "a name by which `wait --token` finds this run")
     .option("--json", "print the result as one JSON document");
+}
+
+/** Every flag of the improve loop. */
+export function addLoopFlags(command: Command): Command {
+  addRunFlags(command).option(
+    "--resume-from <folder>",
+    "carry on from an artifact that `report --artifact` wrote, on any machine",
+  );
+  return addOptionFlags(command, ["reviewers", "fixer", "loop", "checks", "limits", "branch"]);
 }
 
 export function runFlags(flags: unknown): z.infer<typeof runFlagsSchema> {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { planPr } from "../../run/plan-pr.ts";
-import { addOptionFlags, addRunFlags, LOOP_FLAGS, optionsFromFlags, runFlags } from "../flags.ts";
+import { addLoopFlags, addOptionFlags, optionsFromFlags, runFlags } from "../flags.ts";
 import { runAndShow } from "../run-to-end.ts";
 
 const HELP = `
@@ -12,10 +12,7 @@ Examples:
   code-improver pr develop --reviewer codex`;
 
 export function define(command: Command): void {
-  addOptionFlags(addRunFlags(command.argument("[base]", "the branch to compare with (default: detected)")), [
-    "base",
-    ...LOOP_FLAGS,
-  ])
+  addLoopFlags(addOptionFlags(command.argument("[base]", "the branch to compare with (default: detected)"), ["base"]))
     .addHelpText("after", HELP)
     .action(async (base: string | undefined, flags: Record<string, unknown>) => {
       const run = runFlags(flags);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { planImprove } from "../../run/plan-improve.ts";
-import { addOptionFlags, addRunFlags, LOOP_FLAGS, optionsFromFlags, runFlags } from "../flags.ts";
+import { addLoopFlags, optionsFromFlags, runFlags } from "../flags.ts";
 import { runAndShow } from "../run-to-end.ts";
 
 const HELP = `
@@ -12,7 +12,7 @@ Examples:
   code-improver run src --reviewer claude --decision 'Keep the old flag; it is documented.'`;
 
 export function define(command: Command): void {
-  addOptionFlags(addRunFlags(command.argument("<target>", "the folder to improve")), LOOP_FLAGS)
+  addLoopFlags(command.argument("<target>", "the folder to improve"))
     .addHelpText("after", HELP)
     .action(async (target: string, flags: Record<string, unknown>) => {
       const run = runFlags(flags);
