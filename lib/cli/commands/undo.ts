@@ -1,0 +1,54 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Extent } from "../../undo/extent.ts";
+import { redo, settleRuns, undo } from "../../undo/undo.ts";
+import { confirm } from "../confirm.ts";
+import { requireLedgers, requireRepository } from "../locate.ts";
+import { print } from "../output.ts";
+
+const HELP = `
+A file that you have edited since is refused, and stays as it is.
+Exit codes: 0 all put back or nothing to do, 1 something was refused or declined, 2 bad usage or no terminal.`;
+
+interface Flags {
+  toRound?: number;
+  finalize?: boolean;
+  violations?: boolean;
+  redo?: boolean;
+  earlier?: number;
+  yes?: boolean;
+  dryRun?: boolean;
+}
+
+export function define(command: Command): void {
+  const option = (flags: string, text: string, ...conflicts: string[]) => new Option(flags, text).conflicts(conflicts);
+  command
+    .argument("[target]", "whose series, if not the one that last changed a file")
+    .addOption(option("--to-round <n>", "keep the fixes up to round n of the last run", "finalize").argParser(count))
+    .addOption(option("--finalize", "only the finalizer's changes and the version step", "violations"))
+    .addOption(option("--violations", "only the changes that the guard halted on", "toRound"))
+    .addOption(option("--earlier <n>", "go n series further back").argParser(count))
+    .addOption(option("--redo", "take back the last undo", "toRound", "finalize", "violations", "earlier"))
+    .option("--dry-run", "show what would be done, and do nothing")
+    .option("-y, --yes", "do not ask")
+    .addHelpText("after", HELP)
+    .action(async (target: string | undefined, flags: Flags) => {
+      const repository = await requireRepository();
+      await settleRuns(repository);
+      const ledgers = requireLedgers(repository, target);
+      const dialogue = { say: print, ask: flags.yes ? null : confirm, dryRun: flags.dryRun ?? false };
+      const isWhole = await (flags.redo
+        ? redo(ledgers, dialogue)
+        : undo(ledgers, extentFrom(flags), flags.earlier ?? 0, dialogue));
+      process.exitCode = isWhole ? 0 : 1;
+    });
+}
+
+function extentFrom({ toRound, finalize, violations }: Flags): Extent {
+  if (toRound !== undefined) return { kind: "after-round", round: toRound };
+  return { kind: finalize ? "finalize" : violations ? "violations" : "all" };
+}
+
+function count(text: string): number {
+  if (/^\d+$/.test(text.trim())) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number.");
+}

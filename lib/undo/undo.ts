@@ -1,0 +1,109 @@
+import { InputError } from "../errors.ts";
+import { withLock } from "../ledger/lock.ts";
+import { readAll, type Stored } from "../ledger/read.ts";
+import { busyMessage, makeWay, writesInPlace } from "../run/make-way.ts";
+import { plural } from "../text.ts";
+import type { Repository, WorkingTree } from "../tree/types.ts";
+import { type Applied, applyRedo, applyUndo } from "./apply.ts";
+import type { Extent } from "./extent.ts";
+import { type Plan, planRedo, planUndo, type Step } from "./plan.ts";
+import { changingSeries, latestUndo, treeHolding } from "./subject.ts";
+import { elsewhereLines, extentOf, nameOf, outcomeLines, planLines, previewOf, seriesNotes } from "./wording.ts";
+
+export interface Dialogue {
+  say(...lines: string[]): void;
+  /** Null where the user has said yes beforehand. */
+  ask: ((question: string) => Promise<boolean>) | null;
+  dryRun: boolean;
+}
+
+/** The overdue guard must have judged a killed run before its changes can be taken back. */
+export async function settleRuns(repository: Repository): Promise<void> {
+  if (readAll(repository).stored.every(({ ledger }) => ledger.result)) return;
+  await withLock(repository, () => makeWay(repository, () => true));
+}
+
+/** Takes back a series' changes; `earlier` skips that many later series. True if nothing was left out. */
+export async function undo(ledgers: readonly Stored[], extent: Extent, earlier: number, dialogue: Dialogue) {
+  assertIdle(ledgers);
+  const all = changingSeries(ledgers);
+  const subject = all[earlier];
+  if (!subject && earlier > 0) {
+    const onRecord = plural(all.length, "series that changed files is", "series that changed files are");
+    throw new InputError(`Only ${onRecord} on record.`, "Give --earlier a lower number, or leave it out.");
+  }
+  if (!subject) return told(dialogue, "Nothing to undo: no run on record changed a file.");
+  assertIdle([subject], true);
+  const tree = await treeHolding(subject);
+  if (!tree) return told(dialogue, ...elsewhereLines(subject));
+
+  const plan = await planUndo(subject, tree, extent);
+  const what = extentOf(subject, extent);
+  if (plan.steps.length + plan.refused.length === 0) {
+    const further = extent.kind === "all" && all[earlier + 1];
+    const hint = further ? [`For ${nameOf(further)}, which came before: --earlier ${earlier + 1}`] : [];
+    return told(dialogue, `Nothing to undo: none of ${what} is in the tree.`, ...hint);
+  }
+  dialogue.say(`Undo ${what}:`, ...planLines(plan), ...seriesNotes(subject));
+  return carryOut(tree, plan, dialogue, "code-improver undo --redo", (agreed) => applyUndo(subject, tree, agreed));
+}
+
+/** Takes back the latest undo. True if nothing was left out. */
+export async function redo(ledgers: readonly Stored[], dialogue: Dialogue): Promise<boolean> {
+  assertIdle(ledgers);
+  const latest = latestUndo(ledgers);
+  if (!latest) return told(dialogue, "Nothing to redo: no undo is on record.");
+  const { subject, undo: record } = latest;
+  const tree = await treeHolding(subject);
+  if (!tree) return told(dialogue, ...elsewhereLines(subject));
+
+  const plan = await planRedo(subject, tree, record);
+  if (plan.steps.length + plan.refused.length === 0) {
+    if (!dialogue.dryRun) await applyRedo(subject, tree, plan, record);
+    return told(dialogue, `Nothing to redo: the files are as they were before the undo of ${record.at}.`);
+  }
+  dialogue.say(`Take back the undo of ${record.at}, of ${nameOf(subject)}:`, ...planLines(plan));
+  return carryOut(tree, plan, dialogue, "code-improver undo", (agreed) => applyRedo(subject, tree, agreed, record));
+}
+
+async function carryOut(
+  tree: WorkingTree,
+  plan: Plan,
+  dialogue: Dialogue,
+  wayBack: string,
+  apply: (agreed: Plan) => Promise<Applied>,
+): Promise<boolean> {
+  if (dialogue.dryRun) return told(dialogue, "Nothing was changed (--dry-run).");
+  const steps = await agreedSteps(tree, plan, dialogue);
+  if (steps.length === 0) {
+    dialogue.say("Nothing was changed.");
+    return false;
+  }
+  const applied = await apply({ ...plan, steps });
+  const left = plan.steps.length - steps.length + plan.refused.length + applied.refused.length;
+  dialogue.say(...outcomeLines(applied, left, wayBack));
+  return left === 0;
+}
+
+/** No lock is held here, however long the user thinks. */
+async function agreedSteps(tree: WorkingTree, plan: Plan, { ask, say }: Dialogue): Promise<Step[]> {
+  if (!ask) return plan.steps;
+  const agreed = plan.steps.filter(({ doubt }) => doubt === null);
+  const others = agreed.length < plan.steps.length ? " The others are asked about one by one." : "";
+  if (agreed.length > 0 && !(await ask(`Put back ${plural(agreed.length, "file")}?${others}`))) return [];
+  for (const step of plan.steps.filter(({ doubt }) => doubt !== null)) {
+    say("", await previewOf(tree, plan, step));
+    if (await ask(`Take back this change to ${step.path}?`)) agreed.push(step);
+  }
+  return agreed;
+}
+
+function assertIdle(ledgers: readonly Stored[], anywhere = false): void {
+  const busy = ledgers.find(({ ledger: { run, result } }) => !result && (anywhere || writesInPlace(run)));
+  if (busy) throw new InputError("Undo has to wait.", busyMessage(busy.ledger.run));
+}
+
+function told({ say }: Dialogue, ...lines: string[]): true {
+  say(...lines);
+  return true;
+}
