@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { homeRepository, requireLedgers } from "../cli/locate.ts";
+import type { Ledger } from "../engine/ledger.ts";
+import { messageOf } from "../errors.ts";
+import { textOf } from "../tree/disk.ts";
+import { type Pending, type RunStatus, stateOf, statusOf } from "./run-status.ts";
+import { survey } from "./survey.ts";
+
+type Other = Pick<RunStatus, "state" | "run_id" | "mode" | "target" | "phase">;
+
+export type Status = (RunStatus | { state: "none"; now: string }) & {
+  others: Other[];
+  problems: string[];
+  notes: string[];
+};
+
+/** Where the run under way stands, or else the latest. It writes nothing, takes no lock and never throws. */
+export async function gatherStatus(cwd: () => string, target?: string): Promise<Status> {
+  const around = { others: [], problems: [], notes: [] };
+  try {
+    const repository = await homeRepository(cwd());
+    if (!repository) return { state: "none", now: `No run: ${cwd()} is not in a git repository.`, ...around };
+    const { stored, problems, notes } = survey(repository);
+    const wanted = target === undefined || stored.length === 0 ? stored : requireLedgers(repository, target);
+    const ledgers = wanted.map(({ ledger }) => ledger);
+    const shown = ledgers.find((ledger) => stateOf(ledger) === "running") ?? ledgers[0];
+    if (!shown) {
+      const now = problems.length > 0 ? "No run can be read." : "No run yet. Start one with `code-improver run`.";
+      return { state: "none", now, others: [], problems, notes };
+    }
+    const others = ledgers.filter((ledger) => ledger !== shown).map(briefly);
+    return { ...statusOf(shown, Date.now(), await pendingEdits(shown)), others, problems, notes };
+  } catch (error) {
+    return { state: "none", now: "No run can be shown.", ...around, problems: [messageOf(error)] };
+  }
+}
+
+function briefly(ledger: Ledger): Other {
+  const { state, run_id, mode, target, phase } = statusOf(ledger, Date.now());
+  return { state, run_id, mode, target, phase };
+}
+
+/** The YAML parser is slow to load, so it is loaded only for a file that someone has edited. */
+async function pendingEdits(ledger: Ledger): Promise<Pending> {
+  const { run, result } = ledger;
+  if (result) return {};
+  const text = textOf(join(run.out_dir, "state.yaml"));
+  const written = [`\nmax_rounds: ${run.settings.max_rounds}\n`, `\ndecision_signal: ${run.signal}\n`];
+  if (text === "" || written.every((line) => text.includes(line))) return {};
+  return (await import("../ledger/state-file.ts")).readControls(ledger);
+}

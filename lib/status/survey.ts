@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { isWhole } from "../engine/ledger.ts";
+import { messageOf } from "../errors.ts";
+import { readIfPresent } from "../files.ts";
+import { parseLedger } from "../ledger/parse-ledger.ts";
+import { digest, STATE_FOLDER } from "../ledger/place.ts";
+import { readAll, type Stored } from "../ledger/read.ts";
+import { namesIn } from "../tree/disk.ts";
+import type { Repository } from "../tree/types.ts";
+
+export interface Survey {
+  /** The most recently active first. */
+  stored: Stored[];
+  /** What would stop a run, each with its remedy. */
+  problems: string[];
+  notes: string[];
+}
+
+/** Every ledger of a working tree, and how each ledger.json stands to the private store. It only reads. */
+export function survey(repository: Repository): Survey {
+  const { stored, damaged } = readAll(repository);
+  const found: Survey = { stored, problems: damaged, notes: [] };
+  const stateFolder = join(repository.root, STATE_FOLDER);
+  const known = new Map(stored.map((one) => [one.ledger.run.out_dir, one]));
+  for (const folder of new Set([...known.keys(), ...namesIn(stateFolder).map((name) => join(stateFolder, name))])) {
+    try {
+      const note = noteOnExport(join(folder, "ledger.json"), known.get(folder), damaged.length > 0);
+      if (note) found.notes.push(note);
+    } catch (error) {
+      found.problems.push(messageOf(error));
+    }
+  }
+  return found;
+}
+
+function noteOnExport(path: string, stored: Stored | undefined, isStoreDamaged: boolean): string | null {
+  // A live run replaces it as we read, and its own guard watches it.
+  if (stored && !stored.ledger.result) return null;
+  const text = readIfPresent(path);
+  if (text === null) return stored ? `${path} is missing. The next run writes it again.` : null;
+  if (stored?.exports.includes(digest(text))) return null;
+  if (!isWhole(parseLedger(text, path))) return `${path} is a version 1 ledger. The next run on its target imports it.`;
+  if (stored) return `${path} was changed after the run. The next run takes it in.`;
+  return isStoreDamaged ? null : `${path} was not written in this checkout. The next run on its target takes it in.`;
+}
