@@ -1,0 +1,6 @@
+import type { Command } from "commander";
+import { defineEndCommand } from "../../lifecycle/end-command.ts";
+
+export function define(command: Command): void {
+  defineEndCommand(command, "force-done");
+}

@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import { EXIT } from "../cli/exit-codes.ts";
+import { homeRepository, requireLedgers } from "../cli/locate.ts";
+import { print, printJson } from "../cli/output.ts";
+import { placesIn } from "../ledger/place.ts";
+import { readAll, type Stored } from "../ledger/read.ts";
+import { headline } from "../report/wording.ts";
+import { ownerState } from "../run/owner.ts";
+import { endProcesses } from "../run/processes.ts";
+import { listSome } from "../text.ts";
+import type { Repository } from "../tree/types.ts";
+import { chooseRuns } from "./choose-runs.ts";
+import { type EarlyEnd, type Ended, endRun } from "./end-run.ts";
+
+/** `cancel` and `done` differ only in the reason that they record. */
+export function defineEndCommand(command: Command, reason: EarlyEnd): void {
+  command
+    .argument("[run]", "a run's id or target, if several are under way")
+    .option("--all", "end every run under way in this working tree")
+    .option("--json", "print one JSON document")
+    .action(async (name: string | undefined, { all = false, json }: { all?: boolean; json?: boolean }) => {
+      const repository = await homeRepository(process.cwd());
+      const { ended, problems, survivors } = repository ? await endRuns(repository, name, all, reason) : NOTHING;
+      if (json) printJson({ ended: ended.map(summaryOf), survivors, problems });
+      else print(...(ended.length > 0 ? ended.flatMap(linesOf) : ["No run is under way."]), ...problems);
+      if (survivors.length > 0) process.exitCode = EXIT.halted;
+    });
+}
+
+const NOTHING = { ended: [], problems: [], survivors: [] };
+
+async function endRuns(repository: Repository, name: string | undefined, all: boolean, reason: EarlyEnd) {
+  const { stored, damaged } = readAll(repository);
+  const chosen = chooseRuns(name === undefined ? stored : named(repository, stored, name), all);
+  // The worktree that this command was started in may be about to go.
+  process.chdir(repository.root);
+  const ended: Ended[] = [];
+  for (const one of chosen) ended.push(await endRun(one, reason));
+
+  // A run whose ledger cannot be read can take no further step, but its agents may still be working.
+  const unread = placesIn(repository).filter(({ key }) => !stored.some(({ place }) => place.key === key));
+  const strays = damaged.length > 0 && name === undefined ? await Promise.all(unread.map(endProcesses)) : [];
+  return { ended, problems: damaged, survivors: [...ended.flatMap(({ survivors }) => survivors), ...strays.flat()] };
+}
+
+function named(repository: Repository, stored: readonly Stored[], name: string): Stored[] {
+  const byId = stored.filter(({ ledger }) => ledger.run.id === name);
+  return byId.length > 0 ? byId : requireLedgers(repository, name);
+}
+
+function summaryOf({ ledger: { run, result } }: Ended) {
+  return { run_id: run.id, mode: run.settings.mode, target: run.settings.target, driver: run.driver, result };
+}
+
+function linesOf({ ledger: { run, result }, survivors }: Ended): string[] {
+  const { mode, target } = run.settings;
+  const isElsewhere = run.driver === "cli" && ownerState(run.owner) === "unknown";
+  return [
+    `Ended ${run.id} (${mode} on ${target}). ${result ? headline(result, mode) : "A newer run has taken its place."}`,
+    survivors.length > 0
+      ? `These processes could not be ended: ${survivors.join(", ")}. End them yourself.`
+      : isElsewhere
+        ? "It was started on another machine, where its processes end once they see the ledger."
+        : "No process that code-improver started for it is left.",
+    run.driver === "workflow" &&
+      "An agent inside Claude Code works on until its workflow is stopped there (TaskStop); its reply will be refused.",
+    result?.violations.length && `Violations: ${listSome(result.violations)}. See \`code-improver undo --violations\`.`,
+    result?.changed_files.length && `Changed, and left as it is: ${listSome(result.changed_files)}`,
+    `The ledger is kept in ${run.out_dir}.`,
+  ].filter((line) => typeof line === "string");
+}

@@ -1,0 +1,104 @@
+import { join } from "node:path";
+import { pathWithin } from "../files.ts";
+import { placesIn, privateRoot, STATE_FOLDER, WORKTREES_FOLDER } from "../ledger/place.ts";
+import { readAll, type Stored } from "../ledger/read.ts";
+import { namesIn, statOf, textOf } from "../tree/disk.ts";
+import { git, tryGit } from "../tree/git.ts";
+import type { Repository } from "../tree/types.ts";
+import { isOpen } from "./end-run.ts";
+import { isOwnFolder } from "./own-folder.ts";
+
+/** What a run writes into its folder. In one that the user chose, nothing else is ours. */
+const RUN_FILE =
+  /^(ledger(\.v1(\.\w+)?|\.tampered)?\.json|state\.yaml|status\.md|metrics\.json|findings-(round-\d+|finalize)\.md|fixes-round-\d+\.diff|earlier|runners)$/;
+const KEPT = new Set(["log", ".gitignore"]);
+
+export interface Inventory {
+  open: Stored[];
+  ledgers: number;
+  hasStore: boolean;
+  /** Files and links, by absolute path. */
+  files: string[];
+  /** To be removed once empty, the innermost first. */
+  folders: string[];
+  worktrees: { path: string; uncommitted: string[] }[];
+  /** What stays although it lies where our state does, and why. */
+  spared: string[];
+}
+
+/** All that `rollback` would delete. It follows no link, and lists no file that git tracks. */
+export async function takeInventory(repository: Repository): Promise<Inventory> {
+  const { root } = repository;
+  const { stored, damaged } = readAll(repository);
+  const stateFolder = join(root, STATE_FOLDER);
+  const found: Inventory = {
+    open: stored.filter(isOpen),
+    ledgers: placesIn(repository).length,
+    hasStore: statOf(privateRoot(repository)) !== undefined,
+    files: [],
+    folders: [],
+    worktrees: await worktreesOf(root),
+    spared: damaged.length > 0 ? ["any folder that a damaged ledger's run was given with --out"] : [],
+  };
+
+  const chosen = stored
+    .map(({ ledger }) => ledger.run.out_dir)
+    .filter((path) => pathWithin(stateFolder, path) === null);
+  const worktrees = new Set(found.worktrees.map(({ path }) => path));
+  for (const folder of new Set([stateFolder, ...chosen])) {
+    if (!isOwnFolder(root, folder)) {
+      if (statOf(folder) && folder !== root) found.spared.push(`${folder}, which is a link or no folder`);
+      continue;
+    }
+    const names = namesIn(folder);
+    for (const name of folder === stateFolder ? names.filter((one) => !KEPT.has(one)) : ownNames(folder, names))
+      collect(join(folder, name), worktrees, found);
+    if (folder !== stateFolder) found.folders.push(folder);
+  }
+  return withoutTracked(root, found);
+}
+
+/** The .gitignore goes only with the last of the folder's files: it may be hiding one of the user's. */
+function ownNames(folder: string, names: readonly string[]): string[] {
+  const own = names.filter((name) => RUN_FILE.test(name));
+  const isLast = own.length === names.length - 1 && textOf(join(folder, ".gitignore")) === "*\n";
+  return isLast ? [...own, ".gitignore"] : own;
+}
+
+function collect(path: string, worktrees: ReadonlySet<string>, found: Inventory): void {
+  if (worktrees.has(path)) return;
+  if (!statOf(path)?.isDirectory()) return void found.files.push(path);
+  for (const name of namesIn(path)) collect(join(path, name), worktrees, found);
+  found.folders.push(path);
+}
+
+async function withoutTracked(root: string, found: Inventory): Promise<Inventory> {
+  if (found.files.length === 0) return found;
+  const tracked = new Set((await git(root, ["ls-files", "-z"])).split("\0").map((path) => join(root, path)));
+  const spared = found.files.filter((path) => tracked.has(path)).map((path) => `${path}, which git tracks`);
+  return { ...found, files: found.files.filter((path) => !tracked.has(path)), spared: [...found.spared, ...spared] };
+}
+
+/** Those on disk, and those that only git still knows of. */
+async function worktreesOf(root: string): Promise<Inventory["worktrees"]> {
+  const parent = join(root, WORKTREES_FOLDER);
+  const isLinked = [join(root, STATE_FOLDER), parent].some((path) => statOf(path) && !isOwnFolder(root, path));
+  if (isLinked) return [];
+  const listed = ((await tryGit(root, ["worktree", "list", "--porcelain"])) ?? "")
+    .split("\n")
+    .flatMap((line) => (line.startsWith("worktree ") && pathWithin(parent, line.slice("worktree ".length))) || []);
+  const names = new Set([...namesIn(parent), ...listed.filter((name) => name !== "." && !name.includes("/"))]);
+  const paths = [...names].map((name) => join(parent, name)).filter((path) => statOf(path)?.isDirectory() !== false);
+  return Promise.all(paths.map(async (path) => ({ path, uncommitted: await uncommittedIn(path) })));
+}
+
+async function uncommittedIn(worktree: string): Promise<string[]> {
+  if (namesIn(worktree).length === 0) return [];
+  // Without a .git of its own, git would answer for the user's tree.
+  const status =
+    statOf(join(worktree, ".git")) && (await tryGit(worktree, ["status", "--porcelain", "-z", "--no-renames"]));
+  if (typeof status !== "string") return ["(git cannot tell what is uncommitted)"];
+  const paths = status.split("\0").flatMap((entry) => entry.slice(3) || []);
+  // A folder given with --link is the user's own, and only its link goes.
+  return paths.filter((path) => !statOf(join(worktree, path))?.isSymbolicLink());
+}
