@@ -1,0 +1,50 @@
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import type { Check } from "../../doctor/check.ts";
+import { type Examination, examine } from "../../doctor/examine.ts";
+import { oneLine, plural, printable } from "../../text.ts";
+import { coloursFor, print, printJson } from "../output.ts";
+
+interface Flags {
+  reviewer?: string[];
+  fixer?: string;
+  pluginDir?: string[];
+  strict?: boolean;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  const collect = (value: string, values: string[] = []) => [...values, value];
+  command
+    .option("--reviewer <spec>", "check that this reviewer is installed; may be repeated", collect)
+    .option("--fixer <spec>", "check that this fixer is installed")
+    .option("--plugin-dir <folder>", "look for agents and skills in this plugin too; may be repeated", collect)
+    .option("--strict", "exit 1 if a check fails")
+    .option("--json", "print one JSON document")
+    .action(async (flags: Flags) => {
+      const pluginRoot = resolve(realpathSync(process.argv[1] ?? "."), "..", "..");
+      const checks = await examine({ cwd: process.cwd(), pluginRoot, given: givenBy(flags) });
+      const failures = checks.filter(({ status }) => status === "failed").length;
+      if (flags.json) printJson({ ok: failures === 0, checks });
+      else {
+        process.stdout.write(checks.map(lineOf).join(""));
+        print("", failures > 0 ? `${plural(failures, "check")} failed.` : "All is in place.");
+      }
+      if (flags.strict && failures > 0) process.exitCode = 1;
+    });
+}
+
+function givenBy({ reviewer, fixer, pluginDir }: Flags): Examination["given"] {
+  return {
+    ...(reviewer && { reviewer }),
+    ...(fixer && { fixer }),
+    ...(pluginDir && { plugin_dir: pluginDir.map((folder) => resolve(folder)) }),
+  };
+}
+
+function lineOf({ name, status, detail }: Check): string {
+  const { green, red, dim } = coloursFor(process.stdout);
+  const mark = { ok: green("✓"), failed: red("✗"), absent: dim("-") }[status];
+  return `${mark} ${printable(oneLine(`${name}: ${detail}`))}\n`;
+}
