@@ -13,6 +13,10 @@ export interface StoredFile {
 
 /** As far as git looks for a NUL byte to call a file binary. */
 const SNIFFED_BYTES = 8000;
+/** Half of what Windows allows. */
+const MAX_ARGUMENT_CHARS = 16_000;
+/** An empty part, a part of dots, or a character that git or the system would not pass on as it is. */
+const UNFIT_ARGUMENT = /(^|\/)\.{0,2}(\/|$)|[\p{Cc}\p{Cs}\\:*?[]/u;
 
 export async function listFiles(store: string, record: SnapshotRecord): Promise<string[]> {
   const stored = splitNul(await storeGit(store, ["ls-tree", "-r", "-z", "--name-only", record.stored]));
@@ -25,7 +29,7 @@ export async function storedFiles(store: string, record: SnapshotRecord, paths?:
   if (paths?.length === 0) return files;
   const wanted = paths && new Set(paths);
   const modes = new Map(record.modes);
-  for (const entry of splitNul(await storeGit(store, ["ls-tree", "-r", "-z", record.stored]))) {
+  for (const entry of splitNul(await storeGit(store, ["ls-tree", "-r", "-z", record.stored, ...narrowedTo(paths)]))) {
     const tab = entry.indexOf("\t");
     const path = entry.slice(tab + 1);
     if (wanted && !wanted.has(path)) continue;
@@ -34,6 +38,12 @@ export async function storedFiles(store: string, record: SnapshotRecord, paths?:
     files.push({ path, object, isLink: kind === "120000", mode });
   }
   return files;
+}
+
+/** Spares git listing the whole tree, where the paths fit a command line and it takes them as they are. */
+function narrowedTo(paths: readonly string[] = []): string[] {
+  const fit = paths.reduce((length, path) => length + path.length + 3, 0) <= MAX_ARGUMENT_CHARS;
+  return fit && paths.every((path) => !UNFIT_ARGUMENT.test(path)) ? ["--", ...paths] : [];
 }
 
 /** Each file with its content, one at a time. */

@@ -1,7 +1,7 @@
+import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import type { Readable } from "node:stream";
-import { execa } from "execa";
-import { codeOf, InputError } from "../errors.ts";
+import { Readable } from "node:stream";
+import { codeOf, InputError, messageOf } from "../errors.ts";
 import { clip } from "../text.ts";
 
 export interface GitOptions {
@@ -25,30 +25,78 @@ const SAFE_SETTINGS = ["-c", "core.fsmonitor=", "-c", `core.hooksPath=${NOWHERE}
 const REDIRECTING =
   /^GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|NAMESPACE|PREFIX|CONFIG|GRAFT_FILE|SHALLOW_FILE|ATTR_SOURCE|EXTERNAL_DIFF|DIFF_OPTS|\w+_PATHSPECS)$/i;
 
-/** Git's output as it comes. Throws at the end if git failed. */
-export async function* gitStream(cwd: string, args: readonly string[], options: GitOptions = {}) {
+const STDERR_KEPT = 64_000;
+
+/** With Node's own `spawn`: a step starts up to eight of these, and execa would cost it more than git does. */
+function spawnGit(cwd: string, args: readonly string[], env: GitOptions["env"]) {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTING.test(name)));
-  const child = execa("git", [...SAFE_SETTINGS, ...args], {
-    cwd,
-    env: { ...inherited, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...options.env },
-    extendEnv: false,
-    ...(options.input === undefined ? { stdin: "ignore" } : { input: options.input }),
-    timeout: options.timeoutMs,
-    buffer: { stdout: false },
-    reject: false,
-  });
-  const chunks: AsyncIterable<Buffer> = child.stdout;
-  yield* chunks;
-  const result = await child;
-  if (!result.failed) return;
-  if (!existsSync(cwd)) throw new InputError(`The folder ${cwd} does not exist.`, "Check the path.");
-  if (codeOf(result) === "ENOENT") throw new InputError("git was not found.", "Install git and put it on the PATH.");
-  throw new GitError(`git ${args[0]} failed: ${clip(result.stderr.trim() || String(result.shortMessage), 2000)}`);
+  try {
+    return spawn("git", [...SAFE_SETTINGS, ...args], {
+      cwd,
+      env: { ...inherited, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...env },
+      windowsHide: true,
+    });
+  } catch (error) {
+    throw failureOf(cwd, args, messageOf(error), error);
+  }
 }
 
-export async function gitBytes(cwd: string, args: readonly string[], options?: GitOptions): Promise<Buffer> {
+/** `failure` settles once git has ended and its output has been read. */
+function startGit(cwd: string, args: readonly string[], { input, env, timeoutMs }: GitOptions) {
+  const child = spawnGit(cwd, args, env);
+  let stderr = "";
+  let trouble: unknown;
+  const giveUp = (error: unknown) => {
+    trouble ??= error;
+    child.kill();
+    // A helper of git's, such as ssh, may outlive it and hold the pipes open.
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+  };
+  const timer = timeoutMs ? setTimeout(giveUp, timeoutMs, new Error(`timed out after ${timeoutMs} ms`)) : undefined;
+  child.on("error", giveUp);
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    if (stderr.length < STDERR_KEPT) stderr += text;
+  });
+  // Git may fail before it has read its input; its exit code says so.
+  child.stdin.on("error", () => {});
+  if (input instanceof Readable) input.on("error", giveUp).pipe(child.stdin);
+  else child.stdin.end(input);
+
+  const failure = new Promise<Error | null>((resolve) =>
+    child.on("close", (code, signal) => {
+      clearTimeout(timer);
+      const words = trouble === undefined ? stderr.trim() || `it ended with ${signal ?? code}` : messageOf(trouble);
+      resolve(code === 0 && trouble === undefined ? null : failureOf(cwd, args, words, trouble));
+    }),
+  );
+  return { child, failure };
+}
+
+function failureOf(cwd: string, args: readonly string[], words: string, trouble: unknown): Error {
+  if (!existsSync(cwd)) return new InputError(`The folder ${cwd} does not exist.`, "Check the path.");
+  if (codeOf(trouble) === "ENOENT") return new InputError("git was not found.", "Install git and put it on the PATH.");
+  return new GitError(`git ${args[0]} failed: ${clip(words, 2000)}`);
+}
+
+/** Git's output as it comes. Throws at the end if git failed. */
+export async function* gitStream(cwd: string, args: readonly string[], options: GitOptions = {}) {
+  const { child, failure } = startGit(cwd, args, options);
+  const chunks: AsyncIterable<Buffer> = child.stdout;
+  try {
+    yield* chunks;
+  } catch (error) {
+    throw (await failure) ?? error;
+  }
+  const error = await failure;
+  if (error) throw error;
+}
+
+export async function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+  const { child, failure } = startGit(cwd, args, options);
   const chunks: Buffer[] = [];
-  for await (const chunk of gitStream(cwd, args, options)) chunks.push(chunk);
+  child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
+  const error = await failure;
+  if (error) throw error;
   return Buffer.concat(chunks);
 }
 

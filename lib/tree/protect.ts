@@ -3,11 +3,20 @@ import { matcherFor } from "../engine/scope.ts";
 
 export const DEFAULT_PROTECT: readonly string[] = ["**/.env*", ".code-improver.yaml"];
 
+/** By list of globs. A step asks for the same one many times, and some steps never match a path at all. */
+const compiled = new Map<string, (path: string) => boolean>();
+
 /** Whether a path is protected under any of these lists of the user's globs. */
 export function protectedBy(...lists: (readonly string[])[]): (path: string) => boolean {
   const distinct = new Map(lists.map((globs) => [globs.join("\0"), globs]));
-  const matchers = [...distinct.values()].map((globs) => matcherFor([...DEFAULT_PROTECT, ...globs]));
-  return (path) => matchers.some((matches) => matches(path));
+  return (path) => {
+    for (const [key, globs] of distinct) {
+      const matches = compiled.get(key) ?? matcherFor([...DEFAULT_PROTECT, ...globs]);
+      compiled.set(key, matches);
+      if (matches(path)) return true;
+    }
+    return false;
+  };
 }
 
 /**

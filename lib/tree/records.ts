@@ -122,7 +122,8 @@ function intactText(path: string, digest: string): string | undefined {
 }
 
 function load<Schema extends z.ZodType>(schema: Schema, path: string, digest: string): z.infer<Schema> {
-  const parsed = schema.safeParse(JSON.parse(intactText(path, digest) ?? "null"));
+  // Compiling a parser takes longer than the few records of a step do without one.
+  const parsed = schema.safeParse(JSON.parse(intactText(path, digest) ?? "null"), { jitless: true });
   if (parsed.success) return parsed.data;
   throw new InputError(
     `The snapshot ${digest.slice(0, 12)} is missing from the store, or damaged.`,

@@ -25,8 +25,11 @@ export interface Walk {
 
 interface Visit {
   folder: string;
-  /** Undefined inside an ignored folder, which is entered only for its tracked and protected files. */
-  rules: IgnoreRules | undefined;
+  /**
+   * Undefined inside an ignored folder, which is entered only for its tracked and protected files. Worked out on
+   * demand, since only a new name needs them.
+   */
+  rules(): IgnoreRules | undefined;
 }
 
 const KINDS = ["files", "folders", "ignoredFiles", "ignoredFolders"] as const;
@@ -41,16 +44,15 @@ export async function walkTree(root: string, guide: Guide): Promise<Walk> {
   const started = Date.now();
   const kindOf = classifier(root, guide);
   const walk: Walk = { listings: new Map(), unreadable: [] };
-  const queue: Visit[] = [{ folder: "", rules: new IgnoreRules("", "", false) }];
+  const queue: Visit[] = [{ folder: "", rules: () => new IgnoreRules("", "", false) }];
   for (const { folder, rules: outer } of queue) {
     const stats = statOf(onDisk(root, folder));
     if (!stats?.isDirectory()) continue;
     const known = guide.known?.get(folder);
     const checkout = await guide.checkoutAt(folder);
     const text = guide.known ? (known?.rules ?? "") : ownRules(root, folder);
-    const rules = (checkout ? new IgnoreRules(folder, checkout.rules, checkout.ignoreCase) : outer)?.within(
-      folder,
-      text,
+    const rules = once(() =>
+      (checkout ? new IgnoreRules(folder, checkout.rules, checkout.ignoreCase) : outer())?.within(folder, text),
     );
     const listing = known?.stamp === stampOf(stats) ? known : list({ folder, rules }, stats, text);
     if (!listing) {
@@ -60,7 +62,7 @@ export async function walkTree(root: string, guide: Guide): Promise<Walk> {
     walk.listings.set(folder, listing);
     for (const name of namesOf(listing.folders)) {
       const path = childOf(folder, name);
-      queue.push({ folder: path, rules: rules?.ignores(`${path}/`) ? undefined : rules?.entering(path) });
+      queue.push({ folder: path, rules: () => (rules()?.ignores(`${path}/`) ? undefined : rules()?.entering(path)) });
     }
   }
   return walk;
@@ -86,6 +88,14 @@ export async function walkTree(root: string, guide: Guide): Promise<Walk> {
   }
 }
 
+function once<Value>(compute: () => Value): () => Value {
+  let result: { value: Value } | undefined;
+  return () => {
+    result ??= { value: compute() };
+    return result.value;
+  };
+}
+
 function ownRules(root: string, folder: string): string {
   const file = onDisk(root, childOf(folder, ".gitignore"));
   return statOf(file)?.isFile() ? textOf(file) : "";
@@ -104,10 +114,11 @@ function knownKinds(listing: Listing | undefined): Map<string, Kind> {
 function classifier(root: string, guide: Guide): (visit: Visit, entry: Entry) => Kind | undefined {
   const isProtected = protectedBy(guide.protect);
   const holdsProtected = leadsInto(guide.protect);
-  return ({ folder, rules }, entry) => {
-    const path = childOf(folder, entry.name);
+  return (visit, entry) => {
+    const path = childOf(visit.folder, entry.name);
     if (entry.name === ".git" || guide.exclude.includes(path)) return undefined;
     if (guide.isTracked(path)) return entry.isDirectory() ? "folders" : "files";
+    const rules = visit.rules();
     if (!entry.isDirectory()) return (rules && !rules.ignores(path)) || isProtected(path) ? "files" : "ignoredFiles";
     if (guide.isOtherWorktree(path)) return undefined;
     const ignored = !rules || rules.ignores(`${path}/`) || isToolCache(root, path);

@@ -25,6 +25,19 @@ describe("the git wrapper", () => {
     await expect(git(makeRepo().root, ["hash-object", "--stdin"], { input })).rejects.toThrow(/the disk failed/);
   });
 
+  it("gives up on a git that takes too long", async () => {
+    const input = new Readable({ read() {} });
+    await expect(git(makeRepo().root, ["hash-object", "--stdin"], { input, timeoutMs: 50 })).rejects.toThrow(
+      /timed out/,
+    );
+  });
+
+  it("fails like git where git cannot even be started", async () => {
+    const repo = makeRepo({ file: "1" });
+    expect(await tryGit(repo.path("file"), ["status"])).toBeNull();
+    expect(await tryGit(repo.root, ["show", "a\0b"])).toBeNull();
+  });
+
   it("is not redirected by the variables of a git hook", async () => {
     const [repo, other] = [makeRepo({ mine: "1" }), makeRepo({ theirs: "1" })];
     vi.stubEnv("GIT_DIR", other.path(".git"));

@@ -10,6 +10,15 @@ describe("a snapshot", () => {
     await expectSeenAndUndone(repo.root, edit, ["modified a.js", "added new/deep/c.js", "deleted src/b.js"]);
   });
 
+  it("is read by literal names, whatever else is asked for beside them", async () => {
+    const repo = makeRepo({ "I.ts": "I", "[ID].ts": "ID", "-x": "x", "src/a": "a" });
+    const { tree, baseline } = await watch(repo.root);
+    const read = async (...paths) => Object.fromEntries(await tree.read(baseline, paths));
+    expect(await read("[ID].ts")).toEqual({ "[ID].ts": "ID" });
+    for (const other of ["src", "src/", "", ".", "../a", "/etc/hosts", ":(exclude)-x", "*", "a\0", "b".repeat(200_000)])
+      expect(await read("-x", other)).toEqual({ "-x": "x" });
+  });
+
   it("is the same while nothing changes but the state folder and excluded folders", async () => {
     const repo = makeRepo({ "a.js": "a\n" });
     const { baseline, look, store } = await watch(repo.root, { exclude: ["./out/"] });
