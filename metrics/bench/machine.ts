@@ -5,10 +5,10 @@ import { git } from "../../lib/tree/git.ts";
 
 /** Leaves nothing of the user's in the environment: NODE_OPTIONS or a git setting would move a yardstick. */
 export function isolate(home: string): void {
-  const kept = /^(PATH|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|PATHEXT)$/i;
+  const kept = /^(PATH|SystemRoot|ComSpec|PATHEXT)$/i;
   for (const name of Object.keys(process.env)) if (!kept.test(name)) delete process.env[name];
   writeFileSync(join(home, ".gitconfig"), "");
-  Object.assign(process.env, { HOME: home, USERPROFILE: home, GIT_CONFIG_NOSYSTEM: "1" });
+  Object.assign(process.env, { HOME: home, USERPROFILE: home, TMPDIR: home, TEMP: home, GIT_CONFIG_NOSYSTEM: "1" });
 }
 
 export async function hardware(): Promise<string> {

@@ -11,8 +11,10 @@ import { panelRows } from "./rows/panel.ts";
 import { promptRows } from "./rows/prompts.ts";
 import { startUpRows } from "./rows/start-up.ts";
 import { treeRows } from "./rows/tree.ts";
+import { workflowRows } from "./rows/workflow.ts";
 
 const ROWS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
+  workflow: workflowRows,
   prompts: promptRows,
   "tree-10k": (bench) => treeRows(bench, 10_000),
   "tree-100k": (bench) => treeRows(bench, 100_000, true),
