@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { closest } from "../config/closest.ts";
+import { optionsSchema } from "../config/options.ts";
 import { parseOptions } from "../config/read-config.ts";
 import { configKey } from "../config/validate-options.ts";
 import { InputError } from "../errors.ts";
@@ -25,6 +27,7 @@ const runArgsSchema = z
 export function planFromArguments(args: unknown, cwd: string): Promise<RunPlan> {
   const entries = Object.entries(asMapping(decodeArgs(args))).filter(([, value]) => value !== null);
   const isRunKey = (key: string) => Object.hasOwn(runArgsSchema.shape, configKey(key));
+  for (const [key] of entries) refuseSlip(key);
   const parsed = runArgsSchema.safeParse(
     Object.fromEntries(entries.filter(([key]) => isRunKey(key)).map(([key, value]) => [configKey(key), value])),
   );
@@ -43,6 +46,14 @@ export function planFromArguments(args: unknown, cwd: string): Promise<RunPlan> 
   if (options.base)
     throw new InputError(`${SOURCE} hold a base, which only pr uses.`, "Leave it out, or give pr: true.");
   return planImprove({ ...request, target });
+}
+
+/** The options' own validation knows no run keys, and would suggest an option instead. */
+function refuseSlip(key: string): void {
+  const known = [...Object.keys(runArgsSchema.shape), ...Object.keys(optionsSchema.shape)];
+  const meant = known.includes(configKey(key)) ? undefined : closest(configKey(key), known);
+  if (meant)
+    throw new InputError(`${SOURCE}: unknown key ${JSON.stringify(clip(key, 60))}.`, `Did you mean "${meant}"?`);
 }
 
 function asMapping(args: unknown): Record<string, unknown> {

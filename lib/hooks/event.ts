@@ -3,7 +3,7 @@ import * as z from "zod";
 import { homeRepository } from "../cli/locate.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { type Place, placeOfTicket } from "../ledger/place.ts";
-import { readStored } from "../ledger/read.ts";
+import { readAll, readStored } from "../ledger/read.ts";
 import type { Repository } from "../tree/types.ts";
 import { type Answer, MARKER } from "./protocol.ts";
 
@@ -60,4 +60,13 @@ export async function findRun(event: HookEvent, runId: string): Promise<Found | 
     if (stored?.ledger.run.id === runId) return stored;
   }
   return null;
+}
+
+/** The workflow runs of the event's session that have no result yet. */
+export async function liveRunsOf(event: HookEvent): Promise<Found[]> {
+  const found: Found[] = [];
+  for await (const repository of repositoriesAround(event)) found.push(...readAll(repository).stored);
+  return found.filter(
+    ({ ledger: { run, result } }) => !result && run.driver === "workflow" && run.owner.session === event.session_id,
+  );
 }

@@ -1,4 +1,5 @@
 import { eventSchema, type HookEvent } from "./event.ts";
+import { fenceFixer } from "./fence.ts";
 import { afterLaunch, beforeLaunch, onSessionEnd, onTaskStop } from "./lifecycle.ts";
 import { ERRAND_KEY } from "./protocol.ts";
 import { onErrand } from "./relay.ts";
@@ -8,6 +9,7 @@ import { onSkillInvoked } from "./skill-use.ts";
 const HANDLERS = new Map<string, (event: HookEvent) => Promise<unknown>>([
   ["PreToolUse StructuredOutput", (event) => (ERRAND_KEY in event.tool_input ? onErrand(event) : onReply(event))],
   ["PreToolUse Workflow", beforeLaunch],
+  ...["Edit", "Write", "NotebookEdit", "Bash"].map((tool) => [`PreToolUse ${tool}`, fenceFixer] as const),
   ["PostToolUse Workflow", afterLaunch],
   ["PostToolUse Skill", onSkillInvoked],
   ["PostToolUse TaskStop", onTaskStop],

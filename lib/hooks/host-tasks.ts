@@ -4,6 +4,7 @@ import { currentRound } from "../engine/phase.ts";
 import type { Run } from "../engine/run.ts";
 import { type AgentWork, isAgentWork, type Task } from "../engine/task.ts";
 import { digest, type Place } from "../ledger/place.ts";
+import { OWN_FIXER } from "../prompts/fixer-rules.ts";
 import { type ReplyShape, replyJsonSchema } from "../replies/model-reply.ts";
 import { activityOf } from "../report/wording.ts";
 import { requestFor } from "../run/request.ts";
@@ -38,18 +39,24 @@ export async function hostTask(place: Place, ledger: Ledger, task: TaskForHost):
   const ticket = sealed(run, task.ticket);
   const { prompt } = await requestFor(place.repository, ledger, work);
   const reads = work.kind === "review" || work.kind === "specialist";
-  const ownReader = work.agent.kind === "skill" ? SKILL_RUNNER : OWN_REVIEWER;
   return {
     ticket,
     stage: run.finalizing ? "finalize" : reads ? "review" : "fix",
     label: printable(`${run.finalizing ? "" : `Round ${currentRound(ledger)}: `}${activityOf(work)}`),
     prompt: `${prompt}\n\nSet ${TICKET_KEY} to ${ticket} in your reply.`,
     schema: withTicket(replyJsonSchema(shapeOf(work), "claude"), ticket),
-    agentType: "name" in work.agent && work.agent.kind === "agent" ? work.agent.name : reads ? ownReader : undefined,
+    agentType: agentTypeOf(work.agent, reads),
     model: work.agent.model,
     effort: work.agent.effort,
     timeoutMs: run.settings.call_timeout_seconds * 1000,
   };
+}
+
+/** A skill that fixes gets the host's general agent, which has both the Skill tool and the editing ones. */
+function agentTypeOf(spec: HostSpec, reads: boolean): string | undefined {
+  if (spec.kind === "agent") return spec.name;
+  if (spec.kind === "skill") return reads ? SKILL_RUNNER : undefined;
+  return reads ? OWN_REVIEWER : OWN_FIXER;
 }
 
 function withTicket(schema: { properties?: object; required?: string[] }, ticket: string): object {

@@ -1,18 +1,27 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { OWN_FIXER } from "../prompts/fixer-rules.ts";
 import { ERRAND_KEY, isMapping, TICKET_KEY } from "./protocol.ts";
-
-/** Our workflow by its name, by its file, or by the copy that the host keeps of it. */
-const OUR_WORKFLOW = /^(code-improver:)?improve$|(^|[/\\])workflows[/\\](improve|scripts[/\\]improve-wf_[\w-]+)\.js$/;
 
 /** Whether an event may concern a run. The hook fires for everyone's agents, so this loads nothing and runs nothing. */
 export function mayBeOurs(event: unknown, projectFolder = process.env.CLAUDE_PROJECT_DIR): boolean {
   if (!isMapping(event)) return false;
   const input = isMapping(event.tool_input) ? event.tool_input : {};
   if (event.tool_name === "StructuredOutput") return ERRAND_KEY in input || TICKET_KEY in input;
-  if (event.tool_name === "Workflow") return OUR_WORKFLOW.test(String(input.scriptPath ?? input.name));
+  if (event.tool_name === "Workflow") return isOurWorkflow(input, String(event.cwd));
+  if (event.hook_event_name === "PreToolUse") return event.agent_type === OWN_FIXER;
   if (event.tool_name === "Skill" && !event.agent_id) return false;
   return [event.cwd, projectFolder].some((folder) => typeof folder === "string" && hasRunsAbove(folder));
+}
+
+/** By its name, or by its text: the host offers a copy of the script for later calls. */
+function isOurWorkflow({ name, script, scriptPath }: Record<string, unknown>, cwd: string): boolean {
+  try {
+    const text = typeof scriptPath === "string" ? readFileSync(resolve(cwd, scriptPath), "utf8") : script;
+    return typeof text === "string" ? text.includes(ERRAND_KEY) : name === "code-improver:improve";
+  } catch {
+    return false;
+  }
 }
 
 function hasRunsAbove(folder: string): boolean {

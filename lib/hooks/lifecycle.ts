@@ -1,7 +1,6 @@
-import { readAll } from "../ledger/read.ts";
 import { stopRun } from "../run/step.ts";
 import { launchKey, tokenIn } from "./arguments.ts";
-import { deny, findRun, type HookEvent, repositoriesAround } from "./event.ts";
+import { deny, findRun, type HookEvent, liveRunsOf } from "./event.ts";
 import { Memos } from "./memos.ts";
 import { startWorker } from "./workers.ts";
 
@@ -42,11 +41,5 @@ export async function onTaskStop(event: HookEvent): Promise<void> {
 
 /** The host gives this hook very little time, so a process that can outlive it does the stopping. */
 export async function onSessionEnd(event: HookEvent): Promise<void> {
-  for await (const repository of repositoriesAround(event)) {
-    for (const { place, ledger } of readAll(repository).stored) {
-      const { id, driver, owner } = ledger.run;
-      if (!ledger.result && driver === "workflow" && owner.session === event.session_id)
-        startWorker("cancel", place, id);
-    }
-  }
+  for (const { place, ledger } of await liveRunsOf(event)) startWorker("cancel", place, ledger.run.id);
 }

@@ -77,11 +77,14 @@ export class Memos {
   }
 
   prune(): void {
-    for (const name of this.exist() ? readdirSync(this.folder) : []) {
-      const path = join(this.folder, name);
-      const written = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-      if (Date.now() - written > KEPT_MS) rmSync(path, { recursive: true, force: true });
-    }
+    if (this.exist()) removeOlder(this.folder, KEPT_MS);
+  }
+}
+
+export function removeOlder(folder: string, ageMs: number): void {
+  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+    const written = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - written > ageMs) rmSync(path, { recursive: true, force: true });
   }
 }
 

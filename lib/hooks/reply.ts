@@ -4,6 +4,7 @@ import { emptyReply, readModelReply } from "../replies/model-reply.ts";
 import { step } from "../run/step.ts";
 import { afterError, nextAnswer, superseded } from "./answer.ts";
 import { answerWith, deny, type Found, findRun, type HookEvent } from "./event.ts";
+import { markAnswered } from "./fence.ts";
 import { isForHost, sealed, shapeOf, type TaskForHost, unsealed } from "./host-tasks.ts";
 import { Memos } from "./memos.ts";
 import { type Answer, TICKET_KEY } from "./protocol.ts";
@@ -39,7 +40,9 @@ async function receive(event: HookEvent, runId: string, given: string): Promise<
   const task = ledger.run.pending.filter(isForHost).find((pending) => pending.ticket === ticket);
   const next = task ? await handIn(event, found, task) : ledger;
   const problem = next?.run.pending.find((pending) => pending.ticket === ticket)?.problems.at(-1);
-  return problem ?? nextAnswer(place, next);
+  if (problem !== undefined) return problem;
+  if (next) markAnswered(event, next.run);
+  return nextAnswer(place, next);
 }
 
 async function handIn(event: HookEvent, { place, ledger }: Found, task: TaskForHost) {

@@ -5,6 +5,7 @@ import { hostEnv, runInHost, TURN_USAGE, useTool } from "./support/index.ts";
 import {
   ARGS,
   bugFix,
+  CLEAN,
   cleanRepo,
   fileIn,
   flawedRepo,
@@ -25,6 +26,10 @@ describe("the four outcomes", () => {
     expect(repo.read("src/a.js")).toBe("one\nOK two\nthree\n");
     expect(agents).toEqual(["relay", "review", "fix", "review", "finalize"]);
     expect(outputs[0].agentCount).toBe(5);
+    const phases = outputs[0].workflowProgress
+      .filter(({ type }) => type === "workflow_agent")
+      .map(({ phaseTitle }) => phaseTitle);
+    expect(phases).toEqual(["Begin", "Review", "Fix", "Review", "Finalize"]);
     expect(logs.filter((line) => line.startsWith("Round"))).toEqual([
       "Round 1: 0 critical, 1 major, 0 minor, 0 info",
       "Round 2: 0 critical, 0 major, 0 minor, 0 info",
@@ -99,6 +104,25 @@ describe("the four outcomes", () => {
     expect(sent).not.toContain("NOT FOR MODELS");
   });
 
+  it("lets no agent edit after its reply, when the guard has already looked", async () => {
+    const repo = cleanRepo();
+    const review = (request) => [
+      reply(request, CLEAN),
+      useTool("Write", { file_path: repo.path("src/late.js"), content: "x" }),
+      useTool("Bash", { command: "touch src/later.js" }),
+    ];
+    const { result } = await runWorkflow(repo, ARGS, { review, allow: "Workflow,Bash" });
+    expect(result.outcome).toBe("converged");
+    expect(repo.git("status", "--porcelain")).toBe("");
+  });
+
+  it("halts at a cap on tokens, and says that cost went uncounted", async () => {
+    const { result, agents } = await runWorkflow(flawedRepo(), { ...ARGS, maxTokens: 100, maxCost: 1 });
+    expect(result.halted).toBe("budget");
+    expect(result.notes.join()).toMatch(/has used 120 tokens.*cap on cost did not count/);
+    expect(agents).toEqual(["relay", "review"]);
+  });
+
   it("halts on an edit out of scope", async () => {
     const repo = flawedRepo();
     const fix = (request) =>
@@ -109,13 +133,15 @@ describe("the four outcomes", () => {
 });
 
 describe("other places to work", () => {
-  it("leaves the user's files alone with `branch`, even when the fixer changes to the worktree", async () => {
+  it("leaves the user's files alone with `branch`, even when the fixer reaches for them", async () => {
     const repo = flawedRepo();
     const fix = (request) =>
-      request.turn === 1
-        ? useTool("Bash", { command: `cd "${fileIn(request, "src")}"` })
-        : bugFix({ ...request, turn: request.turn - 1 });
-    const { result } = await runWorkflow(repo, { ...ARGS, branch: true }, { fix });
+      [
+        useTool("Write", { file_path: repo.path("src/new.js"), content: "x" }),
+        useTool("Bash", { command: `cd "${fileIn(request, "src")}"` }),
+      ][request.turn - 1] ?? bugFix({ ...request, turn: request.turn - 2 });
+    const { result, asked } = await runWorkflow(repo, { ...ARGS, branch: true }, { fix });
+    expect(asked("fix")[1].lastToolResult.text).toContain(`edit ${fileIn(asked("fix")[0], "src/new.js")} instead`);
     expect(result.outcome).toBe("converged");
     expect(repo.git("show", `${result.branch}:src/a.js`)).toContain("OK two");
     expect(repo.read("src/a.js")).toContain("BUG two");

@@ -1,0 +1,26 @@
+import { expect, it } from "vitest";
+import { refusal } from "../../lib/engine/refusal.ts";
+import { resultSchema } from "../../lib/engine/result.ts";
+import { shortened } from "../../lib/hooks/shorten.ts";
+
+const small = { ...refusal("scope-violation", "Why."), ledger_path: "ledger.json" };
+
+it("leaves a result that fits as it is", () => {
+  expect(shortened(small)).toBe(small);
+});
+
+it.each([
+  ["many short texts", 5000, "x"],
+  ["long texts that JSON has to escape", 40, '"\u0001'.repeat(3000)],
+])("brings %s under the host's cut, with counts and with the first and last notes", (_name, count, text) => {
+  const texts = Array.from({ length: count }, (_, index) => `${index} ${text}`);
+  const short = shortened({
+    ...{ ...small, violations: texts, changed_files: texts, new_untracked_files: texts, notes: texts },
+    escalation: { type: "dispute", round: 1, finding_ids: texts, message: texts.join() },
+    open_blocking: texts.map((id) => ({ id, severity: "major", title: id })),
+    finalize_regressions: texts.map((file) => ({ file, line: 1, why: file })),
+  });
+  expect(JSON.stringify(resultSchema.parse(short), null, 2).length).toBeLessThan(8000);
+  expect(short.notes.at(-1)).toContain(`${short.open_blocking.length} of ${count} open_blocking`);
+  expect([short.notes[0], short.notes.at(-2)].map(Number.parseFloat)).toEqual([0, count - 1]);
+});
