@@ -19,9 +19,9 @@ export async function treeOfWorkingFiles(
   const present: string[] = [];
   for (const path of paths) {
     const stats = statOf(onDisk(root, path));
-    if (isProtected(path)) leftOut.push({ path, why: "protected" });
-    else if (statOf(onDisk(root, `${path}/.git`))) leftOut.push({ path, why: "nested" });
+    if (statOf(onDisk(root, `${path}/.git`))) leftOut.push({ path, why: "nested" });
     else if (!stats || stats.isDirectory() || liesUnderLink(root, path)) gone.push(path);
+    else if (isProtected(path)) leftOut.push({ path, why: "protected" });
     else if (stats.size > MAX_STORED_FILE_BYTES) leftOut.push({ path, why: "size" });
     else present.push(path);
   }

@@ -1,0 +1,46 @@
+import { describe, expect, it } from "vitest";
+import { phaseOf } from "../../lib/engine/phase.ts";
+import { begin, report } from "./world.ts";
+
+const review = (parts = ["diff"], options = {}) =>
+  begin(options, { mode: "review", target: ".", scope: ["**"], review: { parts, untrusted: false } });
+
+describe("a review", () => {
+  it("has every persona read every part, all at once", () => {
+    expect(review(["one", "two"]).tasks.map(({ work }) => `${work.persona} ${work.part}`)).toEqual([
+      "author 0",
+      "author 1",
+      "reviewer 0",
+      "reviewer 1",
+      "security 0",
+      "security 1",
+    ]);
+  });
+
+  it("merges what the personas found, and is capped by a blocker with no fix round", () => {
+    const world = review().review([report(2, { severity: "minor" })]);
+    world.review([report(2, { severity: "critical" })]).review();
+    expect(world.result).toMatchObject({ capped: true, fix_rounds: 0, open_blocking: [{ severity: "critical" }] });
+    expect(phaseOf(world.ledger)).toBe("done");
+  });
+
+  it.each([
+    ["major", "converged"],
+    ["minor", "capped"],
+  ])("with a minor finding and the bar at %s is %s", (bar, outcome) => {
+    const world = review(["diff"], { block_at: bar }).review([report(2, { severity: "minor" })]);
+    expect(world.review().review().result.outcome).toBe(outcome);
+  });
+
+  it("is not clean when one persona could not be heard, and keeps what the others found", () => {
+    const world = review().review([report(2)]);
+    expect(world.review().fail("outage").result).toMatchObject({
+      halted: "reviewer-failed",
+      open_blocking: [{ id: "src/a.js:2:logic" }],
+    });
+  });
+
+  it("halts when a reviewer changes a file", () => {
+    expect(review().edit("one", "1").review().review().review().result.halted).toBe("scope-violation");
+  });
+});
