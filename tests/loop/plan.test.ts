@@ -54,7 +54,7 @@ test("flags count wherever they stand, and the settings are echoed", async () =>
   expect(result.stderr).toMatch(/plan "add coupons";.*at most 1 persona round/);
 });
 
-test("a plan that is there is replaced only when asked, and undo's record holds the old one", async () => {
+test("a plan that is there is replaced only when asked, and undo brings it back", async () => {
   const repo = makeRepo();
   repo.write({ "PLAN.md": "# My own\n" });
 
@@ -64,7 +64,8 @@ test("a plan that is there is replaced only when asked, and undo's record holds 
 
   const replaced = await plan(repo, "coupons", "--overwrite", "--rounds=1", ...agents());
   expect(replaced).toMatchObject({ converged: true, rounds_run: 2 });
-  expect(ledgerOf(repo, "plan").series.edits[0]).toMatchObject({ by: "draft", paths: ["PLAN.md"] });
+  await cli(repo.root, ["undo"]);
+  expect(repo.read("PLAN.md")).toBe("# My own\n");
 });
 
 test("a draft saved with CRLF, a byte-order mark and another letter case is taken, and gives the topic", async () => {

@@ -107,9 +107,10 @@ describe("starting", () => {
   });
 
   test("an interview enriches the topic and is recorded", async () => {
-    const { start, state } = conversation();
+    const { repo, start, state } = conversation();
     await start("coupons\n\nScope: the cart", ["plan", "--interviewed"]);
     expect(state()).toMatchObject({ topic: "coupons\n\nScope: the cart", interview_used: true });
+    expect((await cli(repo.root, ["status"])).stdout).toMatch(/interview_used\W+true.*from_draft\W+false/s);
   });
 
   test("a new run ends the conversation's last one, and the old plan is no draft", async () => {
@@ -207,6 +208,6 @@ test("a slow review outlives its runner, is called once, and is restarted if it 
   await until(() => pids().length > 1);
   expect(living()).toEqual([false, true]);
 
-  await start("coupons --overwrite --skip-interview");
-  expect(living()).toEqual([false, false]);
+  expect((await cli(repo.root, ["cancel"])).exitCode).toBe(0);
+  expect([state().phase, living(), await stop()]).toEqual(["cancelled", [false, false], SILENCE]);
 });

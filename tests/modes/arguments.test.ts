@@ -4,7 +4,7 @@ import { splitArguments } from "../../lib/modes/conversation/arguments.ts";
 import { addPlanFlags } from "../../lib/modes/flags.ts";
 import { pullRequestName } from "../../lib/modes/review/pull-request.ts";
 
-const split = (text) => splitArguments(text, addPlanFlags(new Command()));
+const split = (text) => splitArguments(text, addPlanFlags(new Command()).option("--decision <text>"));
 
 test.each([
   "don't drop the cart",
@@ -22,6 +22,8 @@ test.each([
   ["\uFEFFone\r\ntwo --from-draft\r\n", ["--from-draft"], "one\ntwo"],
   ["it --reviewer 'command:a --panel \"b\"' is", ['--reviewer=command:a --panel "b"'], "it is"],
   ["--panel -- document --rounds 3", ["--panel"], "document --rounds 3"],
+  ["--decision don't stack them --from-draft", ["--decision=don't stack them", "--from-draft"], ""],
+  ["--decision 'don't use --panel' coupons", ["--decision=don't use --panel"], "coupons"],
   ["it --rounds --panel", ["--rounds=", "--panel"], "it"],
 ])("flags are found anywhere in %j", (text, flags, rest) => {
   expect(split(text)).toEqual({ flags, rest });

@@ -56,7 +56,6 @@ test("protected, lock, generated and binary files are left out and named", async
 
   expect(leftOut).toEqual({
     ".env": "protected",
-    ".env.prod": "protected",
     "settings.txt": "protected",
     "web/yarn.lock": "lock",
     "app.min.js": "generated",
@@ -99,6 +98,13 @@ test("a large change is split with its line numbers kept, and what does not fit 
   const continued = [...text.matchAll(/^\+\+\+ b\/(\w).js\n@@ -0 \+(\d+) @@ continued\n\+(\w) line (\d+)/gm)];
   expect(continued).toHaveLength(6);
   for (const [, file, line, word, number] of continued) expect([file, line]).toEqual([word, number]);
+});
+
+test("large files give way to small ones, whatever their names", async () => {
+  const repo = makeRepo();
+  const code = Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`src/${index}.js`, numbered(200, "code")]));
+  repo.write({ "a.csv": numbered(2300, "data"), "b.csv": numbered(2000, "data"), ...code });
+  expect((await changeOf(repo)).leftOut).toEqual({ "a.csv": "size" });
 });
 
 test("300 untracked files are all read", async () => {

@@ -2,7 +2,9 @@ import type { Command } from "commander";
 import { cleanText } from "../../text.ts";
 
 const FLAG = /(?<=^|\s)--([a-z][a-z-]*)?(?=[=\s]|$)/g;
-const VALUE = /^(?:=|\s+(?!--))(?:"([^"]*)"|'([^']*)'|(\S+))(?=\s|$)/;
+const WORD = /^(?:=|\s+(?!--))(?:"(.*?)"|'(.*?)'|(\S+))(?=\s|$)/s;
+// Nobody quotes a sentence in a chat, so one without quotes runs to the next flag.
+const SENTENCE = /^(?:=|\s+(?!--))(?:"(.*?)"|'(.*?)'|(\S.*?(?=\s+--[a-z]|\s*$)))(?=\s|$)/s;
 
 /**
  * Takes a command's own flags out of what followed a slash command, wherever they stand before a lone `--`. The rest is
@@ -22,7 +24,7 @@ export function splitArguments(typed: string, command: Command): { flags: string
     const option = command.options.find(({ long }) => long === flag);
     if (!option || (!option.required && after.startsWith("="))) continue;
 
-    const value = option.required ? VALUE.exec(after) : null;
+    const value = option.required ? (option.flags.endsWith("<text>") ? SENTENCE : WORD).exec(after) : null;
     flags.push(option.required ? `${flag}=${value?.slice(1).join("") ?? ""}` : flag);
     rest += before.replace(/[ \t]+$/, "");
     done = index + flag.length + (value?.[0].length ?? 0);

@@ -38,18 +38,21 @@ export function readChange(
     for (const { path, oldPath } of files)
       if (isProtected(path) || isProtected(oldPath)) reasons.set(path, "protected");
 
-    const parts = new Parts();
+    const gathered = new Parts();
     let count = 0;
     for await (const diff of fileDiffs(scratch, mergeBase, tree)) {
       const path = paths[count++] ?? "";
       if (reasons.has(path)) continue;
       if (isBinary(diff)) reasons.set(path, "binary");
-      else if (diff.isCut || !parts.add(diff.lines.map(withoutNuls))) reasons.set(path, "size");
+      else if (diff.isCut) reasons.set(path, "size");
+      else gathered.add(path, diff.lines.map(withoutNuls));
     }
     if (count !== paths.length) throw new Error(`Git listed ${paths.length} changed files but gave ${count} diffs`);
+    const { parts, unread } = gathered.pack();
+    for (const path of unread) reasons.set(path, "size");
     return {
       paths: [...new Set([...paths, ...reasons.keys()])],
-      parts: parts.texts,
+      parts,
       leftOut: [...reasons].map(([path, why]) => ({ path, why })),
     };
   });

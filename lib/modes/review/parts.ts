@@ -6,27 +6,47 @@ export const MAX_FILE_CHARS = (PART_CHARS * MAX_PARTS) / 2;
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/;
 
-/** Packs one file's diff after another into parts. */
+interface Entry {
+  path: string;
+  pieces: string[];
+  size: number;
+}
+
+/** Gathers the files' diffs and packs them into parts. Where there is not room for all, the largest give way. */
 export class Parts {
-  #texts: string[] = [];
+  readonly #entries = new Set<Entry>();
+  readonly #unread: string[] = [];
+  #size = 0;
 
-  get texts(): string[] {
-    return this.#texts;
-  }
-
-  /** False, with nothing added, if the whole file does not fit. */
-  add(lines: readonly string[]): boolean {
-    const texts = [...this.#texts];
-    for (const piece of piecesOf(lines)) {
-      if (piece.length > PART_CHARS) return false;
-      const withRoom = texts.findIndex((text) => text.length + piece.length <= PART_CHARS);
-      if (withRoom < 0) texts.push(piece);
-      else texts[withRoom] += piece;
+  add(path: string, lines: readonly string[]): void {
+    const pieces = piecesOf(lines);
+    const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    this.#entries.add({ path, pieces, size });
+    this.#size += size;
+    while (this.#size > PART_CHARS * MAX_PARTS) {
+      const largest = [...this.#entries].reduce((most, entry) => (entry.size >= most.size ? entry : most));
+      this.#entries.delete(largest);
+      this.#size -= largest.size;
+      this.#unread.push(largest.path);
     }
-    if (texts.length > MAX_PARTS) return false;
-    this.#texts = texts;
-    return true;
   }
+
+  /** A file is read whole or not at all. */
+  pack(): { parts: string[]; unread: string[] } {
+    const unread = [...this.#unread];
+    let parts: string[] = [];
+    for (const { path, pieces } of this.#entries) {
+      const grown = pieces.reduce(withPiece, parts);
+      if (grown.length > MAX_PARTS || pieces.some((piece) => piece.length > PART_CHARS)) unread.push(path);
+      else parts = grown;
+    }
+    return { parts, unread };
+  }
+}
+
+function withPiece(parts: string[], piece: string): string[] {
+  const withRoom = parts.findIndex((part) => part.length + piece.length <= PART_CHARS);
+  return withRoom < 0 ? [...parts, piece] : parts.with(withRoom, parts[withRoom] + piece);
 }
 
 /** A piece after the first repeats the file's header and says at which lines it takes up. */
