@@ -64,7 +64,7 @@ test("a plan that is there is replaced only when asked, and undo brings it back"
 
   const replaced = await plan(repo, "coupons", "--overwrite", "--rounds=1", ...agents());
   expect(replaced).toMatchObject({ converged: true, rounds_run: 2 });
-  await cli(repo.root, ["undo"]);
+  await cli(repo.root, ["undo", "--yes"]);
   expect(repo.read("PLAN.md")).toBe("# My own\n");
 });
 
