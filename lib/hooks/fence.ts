@@ -5,12 +5,13 @@ import { STATE_FOLDER } from "../ledger/place.ts";
 import { deny, type HookEvent, liveRunsOf } from "./event.ts";
 import { removeOlder } from "./memos.ts";
 
+export const MARKS_FOLDER = `${STATE_FOLDER}/.answered`;
 const MARK_KEPT_MS = 3_600_000;
 
 /** From now on hooks/fence.sh refuses this agent's edits and commands, which would come after the guard has looked. */
 export function markAnswered({ agent_id }: HookEvent, run: Run): void {
   if (!/^[\w-]+$/.test(agent_id)) return;
-  const folder = join(run.repo_root, STATE_FOLDER, ".answered");
+  const folder = join(run.repo_root, MARKS_FOLDER);
   writeAtomic(join(folder, agent_id), "");
   removeOlder(folder, MARK_KEPT_MS);
 }

@@ -1,10 +1,11 @@
 import { usageIn } from "../agents/claude-events.ts";
 import { runIdOf } from "../engine/tickets.ts";
+import { assertNotLinkedAway } from "../ledger/run-folder.ts";
 import { emptyReply, readModelReply } from "../replies/model-reply.ts";
 import { step } from "../run/step.ts";
 import { afterError, nextAnswer, superseded } from "./answer.ts";
 import { answerWith, deny, type Found, findRun, type HookEvent } from "./event.ts";
-import { markAnswered } from "./fence.ts";
+import { MARKS_FOLDER, markAnswered } from "./fence.ts";
 import { isForHost, sealed, shapeOf, type TaskForHost, unsealed } from "./host-tasks.ts";
 import { Memos } from "./memos.ts";
 import { type Answer, TICKET_KEY } from "./protocol.ts";
@@ -37,6 +38,7 @@ async function receive(event: HookEvent, runId: string, given: string): Promise<
   const answeredBefore = Memos.of(place.repository).read("agent", event.agent_id)?.ticket ?? ticket;
   if (sealed(ledger.run, ticket) !== given || answeredBefore !== ticket) return MISCOPIED;
 
+  assertNotLinkedAway(place.repository.root, MARKS_FOLDER);
   const task = ledger.run.pending.filter(isForHost).find((pending) => pending.ticket === ticket);
   const next = task ? await handIn(event, found, task) : ledger;
   const problem = next?.run.pending.find((pending) => pending.ticket === ticket)?.problems.at(-1);

@@ -1,3 +1,4 @@
+import { readdirSync, symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { placesIn } from "../../lib/ledger/place.ts";
@@ -100,6 +101,16 @@ it("brings a refusal to `wait` outside a repository, and leaves the folder as it
   const { progress } = await callHook(folder.root, begin(ARGS));
   expect(progress[0]).toContain("NOT A GIT REPOSITORY");
   expect((await wait(folder, "--token", "t")).exitCode).toBe(5);
+});
+
+it("halts, in the ledger too, rather than write through a link out of the repository", async () => {
+  const [repo, outside] = [cleanRepo(), makeFolder()];
+  const { tasks } = await callHook(repo.root, begin(ARGS));
+  symlinkSync(outside.root, repo.path(".code-improver/.answered"));
+  const { result } = await callHook(repo.root, cleanReview(tasks[0].ticket));
+  expect(result).toMatchObject({ halted: "task-failed", notes: [expect.stringContaining("symbolic link")] });
+  expect(ledgerOf(repo).result).toEqual(result);
+  expect(readdirSync(outside.root)).toEqual([]);
 });
 
 describe("workers", () => {
