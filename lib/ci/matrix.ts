@@ -4,7 +4,6 @@ import { Minimatch } from "minimatch";
 import { matcherFor } from "../engine/scope.ts";
 import { InputError } from "../errors.ts";
 import { digest, STATE_FOLDER } from "../ledger/place.ts";
-import { escapeInJson } from "../report/formats.ts";
 import { normaliseGlobs } from "../run/scope-input.ts";
 import { listSome } from "../text.ts";
 import { git } from "../tree/git.ts";
@@ -51,5 +50,6 @@ export async function matrixOf(cwd: string, typed: readonly string[]) {
 
 /** One line of ASCII that stays JSON in a step's output, in a log, and between a shell's single quotes. */
 export function matrixText(matrix: Awaited<ReturnType<typeof matrixOf>>): string {
-  return escapeInJson(JSON.stringify(matrix), /[^ -~]|[#$'`<]/g);
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(matrix).replace(/[^ -~]|[#$'`<]/g, escaped);
 }

@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { STATE_FOLDER } from "../ledger/place.ts";
+import { statOf } from "../tree/disk.ts";
 import { gitBytes, tryGit } from "../tree/git.ts";
-import { joinNul, splitNul } from "../tree/names.ts";
+import { foldersAbove, joinNul, onDisk, splitNul } from "../tree/names.ts";
 import { protectedBy } from "../tree/protect.ts";
+import { trackedAmong } from "../tree/repository.ts";
 import { storeGit } from "../tree/store.ts";
 import { isPlainPath } from "../tree/write-files.ts";
 
@@ -23,18 +25,25 @@ export async function pathsOfPatch(store: string, patch: Buffer): Promise<string
 /** The paths that no run could have put in a patch: outside the tree, ours, protected, or ignored and so unseen. */
 export async function forbiddenAmong(root: string, paths: readonly string[], protect: readonly string[]) {
   const isProtected = protectedBy(protect);
+  const isLink = (folder: string) => statOf(onDisk(root, folder))?.isSymbolicLink();
   const forbidden = paths.filter(
     (path) =>
       !isPlainPath(path) ||
+      foldersAbove(path).some(isLink) ||
       path.toLowerCase().split("/")[0] === STATE_FOLDER ||
       isProtected(path) ||
       isProtected(path.toLowerCase()),
   );
-  if (forbidden.length > 0 || paths.length === 0) return forbidden;
-  // With the prefix no name can be read as a pathspec's magic.
+  return forbidden.length > 0 ? forbidden : ignoredAmong(root, paths);
+}
+
+async function ignoredAmong(root: string, paths: readonly string[]): Promise<string[]> {
+  // With the prefix no name is read as a pathspec's magic. With the index, one path in a submodule would fail the call.
   const input = joinNul(paths.map((path) => `./${path}`));
-  const ignored = await tryGit(root, ["check-ignore", "-z", "--stdin"], { input });
-  return splitNul(Buffer.from(ignored ?? "")).map((path) => path.replace(/^\.\//, ""));
+  const listing = await tryGit(root, ["check-ignore", "--no-index", "-z", "--stdin"], { input });
+  const matching = splitNul(Buffer.from(listing ?? "")).map((path) => path.replace(/^\.\//, ""));
+  const tracked = new Set(await trackedAmong(root, matching));
+  return matching.filter((path) => !tracked.has(path));
 }
 
 export async function uncommittedAmong(root: string, paths: readonly string[]): Promise<string[]> {

@@ -3,6 +3,7 @@ import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { branchName, commitPaths } from "../branch/commits.ts";
 import { prepareBranch } from "../branch/prepare.ts";
+import { removeWorktree } from "../branch/worktree.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { findingsOf } from "../engine/queries.ts";
 import { rehome } from "../engine/snapshots-in.ts";
@@ -64,7 +65,8 @@ async function takeOver(plan: RunPlan, place: Place, outDir: string, artifact: A
   };
   const tree = await treeOf(repository, { ...home, settings });
   const { snapshot: baseline } = await tree.snapshot();
-  await applyPatch(snapshotStore(repository), tree.root, artifact.patch).catch((error) => {
+  await applyPatch(snapshotStore(repository), tree.root, artifact.patch).catch(async (error) => {
+    if (prepared) await removeWorktree(repository.root, prepared.branch.worktree);
     if (!(error instanceof GitError)) throw error;
     throw new InputError(
       `The artifact's patch does not apply, and no file was changed: ${error.message}\n`,

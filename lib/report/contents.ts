@@ -1,3 +1,4 @@
+import { win32 } from "node:path";
 import { type Finding, isUnsettled, placeOf } from "../engine/finding.ts";
 import type { Ledger, Round } from "../engine/ledger.ts";
 import { isProven } from "../engine/outcome.ts";
@@ -21,11 +22,19 @@ export function runsOfSeries(ledger: Ledger): string[] {
   return [...new Set([...roundsOfSeries(ledger).map(({ run }) => run), ledger.run.id])];
 }
 
+/** Says which figures are whose, where a report covers more than one run. */
+export function seriesLine(ledger: Ledger): string | null {
+  const { length } = runsOfSeries(ledger);
+  return length > 1
+    ? `This is run ${length} of a series. The outcome, time and cost are its own; findings, rounds and changes are the series'.`
+    : null;
+}
+
 export interface FindingGroups {
   blocking: Finding[];
   minor: Finding[];
   fixed: Finding[];
-  /** Rejected, waved off by the user, or dropped. */
+  /** Rejected, or waved off by the user. */
   dismissed: Finding[];
 }
 
@@ -41,7 +50,7 @@ export function groupFindings(ledger: Ledger): FindingGroups {
   const groups: FindingGroups = { blocking: [], minor: [], fixed: [], dismissed: [] };
   for (const finding of findingsOf(ledger).sort(bySeverity)) {
     if (isUnsettled(finding)) groups[isBlocking(ledger, finding) ? "blocking" : "minor"].push(finding);
-    else if (finding.series === ledger.series.id)
+    else if (finding.series === ledger.series.id && finding.status !== "dropped")
       groups[finding.status === "resolved" ? "fixed" : "dismissed"].push(finding);
   }
   return groups;
@@ -50,6 +59,11 @@ export function groupFindings(ledger: Ledger): FindingGroups {
 /** With no review on record, an empty list of findings says nothing about the code. */
 export function wasLookedAt(ledger: Ledger): boolean {
   return roundsOfSeries(ledger).length > 0 || findingsOf(ledger).some(isUnsettled);
+}
+
+/** The root goes by its name. Its path may be from any system, and `win32` knows both separators. */
+export function topicOf({ settings, repo_root }: Run): string {
+  return settings.topic === "." ? win32.basename(repo_root) : settings.topic;
 }
 
 export function outcomeLine(ledger: Ledger): string {
@@ -89,7 +103,7 @@ export function spending(run: Run): { calls: number; cost: string; tokens: strin
   const usage = usageOf(run);
   const told = (key: keyof typeof usage, format: (value: number) => string) => {
     const value = usage[key];
-    if (value === null) return "not reported";
+    if (value === null) return calls.length === 0 ? "no model calls" : "not reported";
     return calls.some((step) => step[key] === null) ? `at least ${format(value)}` : format(value);
   };
   return { calls: calls.length, cost: told("cost_usd", dollars), tokens: told("tokens", thousands) };
@@ -97,5 +111,6 @@ export function spending(run: Run): { calls: number; cost: string; tokens: strin
 
 export function effortLine(run: Run): string {
   const { calls, cost, tokens } = spending(run);
+  if (calls === 0) return `This run took ${elapsed(run)}, and called no model itself.`;
   return `This run took ${elapsed(run)} and ${plural(calls, "model call")}. Cost: ${cost}. Tokens: ${tokens}.`;
 }

@@ -1,4 +1,5 @@
 import { decisionsInForce } from "../engine/queries.ts";
+import { printable } from "../text.ts";
 import { GROUPS, groupFindings, outcomeLine, roundsOfSeries } from "./contents.ts";
 import { figuresOf } from "./figures.ts";
 import { htmlReport } from "./html/page.ts";
@@ -26,11 +27,7 @@ export async function renderReport(source: Source, format: Format): Promise<stri
 
 /** JSON in which the controls that `JSON.stringify` lets through are escaped too, since it may be shown in a terminal. */
 export function jsonText(value: unknown): string {
-  return `${escapeInJson(JSON.stringify(value, null, 2), /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g)}\n`;
-}
-
-export function escapeInJson(json: string, characters: RegExp): string {
-  return json.replace(characters, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return `${printable(JSON.stringify(value, null, 2))}\n`;
 }
 
 async function roundsWithDiffs(source: Source): Promise<RoundWithDiff[]> {

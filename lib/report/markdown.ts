@@ -11,7 +11,9 @@ import {
   outcomeLine,
   roundsOfSeries,
   runsOfSeries,
+  seriesLine,
   standingOf,
+  topicOf,
   whereIs,
 } from "./contents.ts";
 import { block, inline } from "./markdown-text.ts";
@@ -33,14 +35,15 @@ interface Section {
 /** The report as Markdown of at most `limit` characters. What does not fit is left out whole, and counted. */
 export function markdownReport(ledger: Ledger, limit = PULL_REQUEST_LIMIT): string {
   const { run, result } = ledger;
-  const { topic, reviewers, fixer, mode } = run.settings;
+  const { reviewers, fixer, mode } = run.settings;
   const agents = `Reviewed by ${reviewers.map(formatSpec).join(", ")}${mode === "review" ? "" : `; the fixer was ${formatSpec(fixer)}`}.`;
   const opening = paragraphs([
-    `# code-improver: ${inline(clip(topic, 200))}`,
+    `# code-improver: ${inline(clip(topicOf(run), 200))}`,
     `**${outcomeLine(ledger)}**`,
     result && proofLine(result),
     result?.escalation && block(clip(result.escalation.message, limit / 8)),
     `${inline(clip(agents, 500))} ${inline(effortLine(run))}`,
+    seriesLine(ledger),
   ]);
   const sections = sectionsOf(ledger).filter(({ items }) => items.length > 0);
   const shares = shareOut(limit - opening.length - ROOM_FOR_TITLES, sections.map(sizeOf));

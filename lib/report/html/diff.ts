@@ -1,4 +1,5 @@
 import { clip } from "../../text.ts";
+import { pathIn } from "../../tree/diff.ts";
 import { html, type Markup } from "./markup.ts";
 
 const MOST_LINES = 4000;
@@ -25,7 +26,7 @@ export function parseDiff(diff: string): FileDiff[] {
     const lines = files.at(-1)?.lines;
     const hunk = HUNK_HEADER.exec(text);
     if (text.startsWith(FILE_HEADER)) {
-      files.push({ name: text.slice((FILE_HEADER.length + text.length + 1) / 2).replace("b/", ""), lines: [] });
+      files.push({ name: pathIn(text), lines: [] });
       at = null;
     } else if (hunk) {
       at = { old: Number(hunk[1]), new: Number(hunk[2]) };

@@ -11,8 +11,10 @@ import {
   groupFindings,
   outcomeLine,
   runsOfSeries,
+  seriesLine,
   spending,
   thousands,
+  topicOf,
   wasLookedAt,
 } from "../contents.ts";
 import { proofLine } from "../wording.ts";
@@ -47,8 +49,8 @@ export function htmlReport(ledger: Ledger, rounds: readonly RoundWithDiff[]): st
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${run.settings.topic}: ${outcomeLine(ledger)}</title><style>${new Markup(STYLE)}</style></head>
-<body><header><p><b>code-improver</b> · ${run.settings.mode} · <code>${run.settings.topic}</code></p>
+<title>${topicOf(run)}: ${outcomeLine(ledger)}</title><style>${new Markup(STYLE)}</style></head>
+<body><header><p><b>code-improver</b> · ${run.settings.mode} · <code>${topicOf(run)}</code></p>
 <div class="themes" role="radiogroup" aria-label="Theme">${themes}</div></header>
 <main>${outcome(ledger, groups)}
 <nav aria-label="Sections">${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
@@ -70,9 +72,11 @@ function outcome(ledger: Ledger, { blocking, minor, fixed }: FindingGroups): Mar
     ([name, value]) =>
       html`<div><dt>${name}</dt><dd${/^[a-z]/.test(`${value}`) && html` class="vague"`}>${value}</dd></div>`,
   );
+  const ofSeries = seriesLine(ledger);
   const proof = result && proofLine(result);
   return html`<section class="outcome ${result?.outcome ?? "unfinished"}"><h1>${outcomeLine(ledger)}</h1>
 ${proof && html`<p>${proof}</p>`}<dl class="figures">${figures}</dl>
+${ofSeries && html`<p class="quiet">${ofSeries}</p>`}
 ${result?.escalation && html`<pre>${result.escalation.message}</pre>`}
 ${notes.length > 0 && html`<ul class="notes">${notes.map((note) => html`<li class="words">${note}</li>`)}</ul>`}</section>`;
 }
@@ -95,7 +99,7 @@ function steps(run: Run): Markup {
   const longest = run.steps.reduce((most, { ms }) => Math.max(most, ms), 1);
   const rows = run.steps.map(
     ({ kind, round, by, ms, tokens, cost_usd }) => html`<tr><td>${round}</td><td>${kind}</td><td class="by">${by}</td>
-<td class="number"><i class="meter" style="--share:${(ms / longest).toFixed(3)}"></i>${ms < 1000 ? `${ms}ms` : duration(ms)}</td>
+<td class="number"><i class="meter" style="--share:${(ms / longest).toFixed(3)}"></i><span class="time">${ms < 1000 ? `${ms}ms` : duration(ms)}</span></td>
 <td class="number">${tokens === null ? "–" : thousands(tokens)}</td><td class="number">${cost_usd === null ? "–" : dollars(cost_usd)}</td></tr>`,
   );
   const head = html`<tr><th>Round</th><th>Step</th><th class="by">By</th>${["Time", "Tokens", "Cost"].map((name) => html`<th class="number">${name}</th>`)}</tr>`;

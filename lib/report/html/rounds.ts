@@ -21,9 +21,8 @@ export function chart(rounds: readonly Round[], runLabel: RunLabel): Markup {
       const share = round.open[severity] / tallest;
       return html`<span class="part ${severity}" style="--share:${share.toFixed(4)}">${share >= 0.1 && round.open[severity]}</span>`;
     });
-    const label = `${titleOf(round, runLabel)}: ${severityCounts(round)}`;
-    return html`<li><a href="#round-${index + 1}" aria-label="${label}" title="${label}">
-<span class="bar"><b>${totalOf(round)}</b>${parts}</span>
+    return html`<li><a href="#round-${index + 1}">
+<span class="bar" role="img" aria-label="${severityCounts(round)}" title="${severityCounts(round)}"><b>${totalOf(round)}</b>${parts}</span>
 <span class="name">${roundName(round)}<small>${runLabel(round.run)}</small></span></a></li>`;
   });
   return html`<div class="card"><ol class="chart">${bars}</ol>

@@ -1,6 +1,6 @@
 const LIGHT = `color-scheme:light;--page:#f6f7f9;--card:#fff;--sunk:#f1f3f6;--line:#d9dee5;--ink:#1b2230;--quiet:#535e70;
 --link:#1a56c4;--good:#12693b;--bad:#b3202c;--ask:#6a3fc0;--warn:#8a4b00;--add:#e3f7e9;--del:#fdeaea;--on:#fff;
---critical:#a3162f;--major:#b94f0a;--minor:#2a68b8;--info:#616c7d;`;
+--critical:#a3162f;--major:#a86200;--minor:#2a68b8;--info:#616c7d;`;
 
 const DARK = `color-scheme:dark;--page:#0f131a;--card:#181e28;--sunk:#121720;--line:#2d3644;--ink:#e5e9f0;--quiet:#a3aebf;
 --link:#8ab6ff;--good:#63d394;--bad:#ff8f96;--ask:#c0a4ff;--warn:#f2b65f;--add:#12301f;--del:#3b1a1f;--on:#10141b;
@@ -78,6 +78,7 @@ summary::before{border:solid var(--quiet);border-width:0 2px 2px 0;rotate:-45deg
 .body>:first-child{margin-top:.2rem}
 .history{padding:0;list-style:none}
 .history li{--dot:var(--quiet);position:relative;margin-left:.3rem;padding:0 0 .6rem 1.1rem;border-left:2px solid var(--line)}
+.history small{margin-left:.4rem}
 .history li:last-child{padding-bottom:0;border-color:transparent}
 .history li::before{content:"";position:absolute;top:.3rem;left:-8px;width:8px;height:8px;border:3px solid var(--card);
   border-radius:50%;background:var(--dot)}
@@ -102,6 +103,7 @@ td{border-top:1px solid var(--line)}
 .number{text-align:right;font-variant-numeric:tabular-nums}
 .meter{display:inline-block;width:calc(var(--share)*5rem);height:.45rem;margin-right:.5rem;border-radius:2px;
   background:var(--link);opacity:.5}
+.time{display:inline-block;min-width:3.6rem}
 .facts{display:grid;grid-template-columns:max-content 1fr;gap:.45rem 1.5rem}
 .facts dt{color:var(--quiet)}
 
