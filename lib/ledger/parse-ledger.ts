@@ -22,7 +22,7 @@ export function parseJson(text: string, path: string): unknown {
 }
 
 export function validated<Value>(schema: z.ZodType<Value>, value: unknown, path: string): Value {
-  const parsed = schema.safeParse(value, { jitless: true });
+  const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw unreadable(path, `${issue?.path.join(".") || "its content"}: ${issue?.message}`);

@@ -4,14 +4,19 @@ import type { Ledger } from "../engine/ledger.ts";
 import { messageOf } from "../errors.ts";
 import { pathWithin, readIfPresent } from "../files.ts";
 import type { Repository } from "../tree/types.ts";
-import { asSaved, type Envelope } from "./envelope.ts";
 import { asLedger, parseJson, validated } from "./parse-ledger.ts";
 import { type Place, placesIn, privateLedgerFile } from "./place.ts";
 
-const envelopeSchema = z.object({ exports: z.array(z.string().nullable()), ledger: z.unknown() });
+const envelopeSchema = z.object({
+  /** Digests of the export as we wrote it, and of the one before, which a crash may have left in its place. */
+  exports: z.array(z.string().nullable()),
+  ledger: z.unknown(),
+});
 
-export interface Stored extends Envelope {
+export interface Stored {
   place: Place;
+  ledger: Ledger;
+  exports: (string | null)[];
 }
 
 /** The true ledger, from the private store. It needs no lock, since it is only ever replaced whole. */
@@ -19,13 +24,8 @@ export function readStored(place: Place): Stored | null {
   const path = privateLedgerFile(place);
   const text = readIfPresent(path);
   if (text === null) return null;
-  const { exports, ledger } = asSaved(text) ?? parseEnvelope(text, path);
-  return { place, exports, ledger: relocated(ledger, place.repository.root) };
-}
-
-function parseEnvelope(text: string, path: string): Envelope {
   const { exports, ledger } = validated(envelopeSchema, parseJson(text, path), path);
-  return { exports, ledger: asLedger(ledger, path) };
+  return { place, exports, ledger: relocated(asLedger(ledger, path), place.repository.root) };
 }
 
 /** A repository may have been moved or copied since its ledger was written. */
@@ -48,10 +48,6 @@ export function readAll(repository: Repository): { stored: Stored[]; damaged: st
       damaged.push(messageOf(error));
     }
   }
-  return { stored: stored.sort(latestFirst), damaged };
-}
-
-/** Not by `localeCompare`, whose first call loads a collation table. */
-export function latestFirst(one: Envelope, other: Envelope): number {
-  return Date.parse(other.ledger.run.updated_at) - Date.parse(one.ledger.run.updated_at);
+  stored.sort((one, other) => other.ledger.run.updated_at.localeCompare(one.ledger.run.updated_at));
+  return { stored, damaged };
 }

@@ -5,7 +5,6 @@ import { InputError } from "../errors.ts";
 import { pathWithin, readIfPresent, writeAtomic } from "../files.ts";
 import { statusPage } from "../report/status-page.ts";
 import { oneLine, printable } from "../text.ts";
-import { envelopeText } from "./envelope.ts";
 import { digest, type Place, privateLedgerFile, STATE_FOLDER } from "./place.ts";
 import { storedRevision } from "./revision.ts";
 import { stateText } from "./state-file.ts";
@@ -35,7 +34,10 @@ export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledg
   hideFromGit(place.repository.root, outDir);
 
   const text = `${JSON.stringify(ledger, null, 1)}\n`;
-  writeAtomic(privateLedgerFile(place), envelopeText(ledger.revision, text, digestOfExport(outDir)), { durable: true });
+  const exports = JSON.stringify([digest(text), digestOfExport(outDir)]);
+  writeAtomic(privateLedgerFile(place), `{"revision":${ledger.revision},"exports":${exports},"ledger":${text}}`, {
+    durable: true,
+  });
   writeAtomic(exportFile(outDir), text);
   writeAtomic(join(outDir, "state.yaml"), stateText(ledger));
   writeAtomic(join(outDir, "status.md"), statusPage(ledger));
