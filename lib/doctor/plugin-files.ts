@@ -5,14 +5,19 @@ import { type Check, failed, ok } from "./check.ts";
 
 const NAME = "Plugin files";
 
-/** What Claude Code finds by its place alone. Everything else is named by one of these. */
-export const FOUND_BY_PLACE: readonly string[] = [
+const AGENTS = ["fixer", "relay", "reviewer", "skill-runner"];
+const SKILLS = ["cancel", "code-improver", "doctor", "plan", "pr-improver", "review", "rollback", "skill-improver", "status"];
+
+/** What is found by its place alone. Everything else is named by one of these. */
+const FOUND_BY_PLACE = [
   ".claude-plugin/plugin.json",
   "dist/cli.js",
   "dist/package.json",
+  "dist/worker.js",
   "hooks/hooks.json",
   "workflows/improve.js",
-  ...["cancel", "doctor", "rollback", "status"].map((name) => `skills/${name}/SKILL.md`),
+  ...AGENTS.map((name) => `agents/${name}.md`),
+  ...SKILLS.map((name) => `skills/${name}/SKILL.md`),
 ];
 
 const FROM_PLUGIN_ROOT = /CLAUDE_PLUGIN_ROOT(?::-\S*?\.\.)?\}\/([\w./-]+\.\w+)/g;

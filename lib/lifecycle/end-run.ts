@@ -1,20 +1,19 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { removeWorktree } from "../branch/worktree.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import type { Run } from "../engine/run.ts";
-import { type Place, STATE_FOLDER } from "../ledger/place.ts";
+import type { Place } from "../ledger/place.ts";
 import type { Stored } from "../ledger/read.ts";
+import { wrapUp } from "../modes/conversation/ending.ts";
+import { readMarker, removeMarker, sessionSchema } from "../modes/conversation/marker.ts";
+import { runnersFolder } from "../modes/conversation/runner-files.ts";
 import { killTree } from "../process/kill-tree.ts";
-import { amend } from "../run/amend.ts";
 import { ownerState } from "../run/owner.ts";
 import { endProcesses } from "../run/processes.ts";
 import { stopRun } from "../run/step.ts";
-import { namesIn, textOf } from "../tree/disk.ts";
 import { isOwnFolder } from "./own-folder.ts";
 
-const OWNER_PATIENCE_MS = 4000;
+const OWNER_PATIENCE_MS = 3000;
 const POLL_MS = 25;
 
 export type EarlyEnd = "cancelled" | "force-done";
@@ -38,20 +37,18 @@ export function isOpen({ ledger: { run, result } }: Stored): boolean {
 /** Ends a run whatever drives it. Its processes are ended even if its ledger cannot be saved. */
 export async function endRun({ place, ledger: found }: Stored, reason: EarlyEnd): Promise<Ended> {
   const { run } = found;
-  let ledger = await stopRun(place, run.id, reason, MESSAGES[reason]).catch(async (error) => {
+  const ledger = await stopRun(place, run.id, reason, MESSAGES[reason]).catch(async (error) => {
     await endOwner(run, 0);
     await endProcesses(place);
     throw error;
   });
-  if (ledger?.run.awaiting_summary)
-    ledger = await amend(place, (latest) => ({ ...latest, run: { ...latest.run, awaiting_summary: false } }));
   const owners = await endOwner(run, OWNER_PATIENCE_MS);
   // Once a newer run has the ledger, the processes and the runners are that run's.
   if (!ledger) return { ledger: found, survivors: owners };
 
   // The owner may have started one more process before it saw the end.
   const survivors = [...owners, ...(await endProcesses(place))];
-  await clearAway(place, run);
+  await clearAway(place, ledger);
   return { ledger, survivors };
 }
 
@@ -65,10 +62,11 @@ async function endOwner({ driver, owner }: Run, patienceMs: number): Promise<num
   return owner.started === null ? [owner.pid] : killTree(owner.pid);
 }
 
-async function clearAway({ repository: { root } }: Place, run: Run): Promise<void> {
-  if (isOwnFolder(root, run.out_dir)) rmSync(join(run.out_dir, "runners"), { recursive: true, force: true });
-  const markers = join(root, STATE_FOLDER, ".conversations");
-  for (const name of isOwnFolder(root, markers) ? namesIn(markers) : [])
-    if (textOf(join(markers, name)).includes(run.id)) rmSync(join(markers, name), { force: true });
-  if (run.settings.mode === "review" && isOwnFolder(root, run.work_root)) await removeWorktree(root, run.work_root);
+async function clearAway(place: Place, ledger: Ledger): Promise<void> {
+  const { root } = place.repository;
+  const { id, owner, out_dir: outDir } = ledger.run;
+  await wrapUp(place, ledger, { summarizing: false });
+  if (isOwnFolder(root, outDir)) rmSync(runnersFolder(ledger), { recursive: true, force: true });
+  const session = sessionSchema.safeParse(owner.session).data;
+  if (session && readMarker(root, session)?.run === id) removeMarker(root, session);
 }
