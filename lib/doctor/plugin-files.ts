@@ -6,7 +6,17 @@ import { type Check, failed, ok } from "./check.ts";
 const NAME = "Plugin files";
 
 const AGENTS = ["fixer", "relay", "reviewer", "skill-runner"];
-const SKILLS = ["cancel", "code-improver", "doctor", "plan", "pr-improver", "review", "rollback", "skill-improver", "status"];
+const SKILLS = [
+  "cancel",
+  "code-improver",
+  "doctor",
+  "plan",
+  "pr-improver",
+  "review",
+  "rollback",
+  "skill-improver",
+  "status",
+];
 
 /** What is found by its place alone. Everything else is named by one of these. */
 const FOUND_BY_PLACE = [
@@ -15,6 +25,7 @@ const FOUND_BY_PLACE = [
   "dist/package.json",
   "dist/worker.js",
   "hooks/hooks.json",
+  "skills/code-improver/loop.md",
   "workflows/improve.js",
   ...AGENTS.map((name) => `agents/${name}.md`),
   ...SKILLS.map((name) => `skills/${name}/SKILL.md`),

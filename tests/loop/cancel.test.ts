@@ -1,8 +1,11 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
+import { addWorktree } from "../../lib/branch/worktree.ts";
 import { ownerFor } from "../../lib/run/owner.ts";
+import { startRun } from "../../lib/run/start.ts";
 import { step } from "../../lib/run/step.ts";
+import { textOf } from "../../lib/tree/disk.ts";
 import {
   agents,
   begin,
@@ -12,9 +15,12 @@ import {
   killedRun,
   MEND,
   MENDED,
+  planFor,
   privateLedgerOf,
+  until,
 } from "../ledger/support.ts";
 import { cli, ledgerOf, run } from "../support/cli.ts";
+import { makeFolder } from "../support/repo.ts";
 
 const cancel = (repo, ...args) => cli(repo.path("src"), ["cancel", ...args]);
 const stateOf = (repo) => parse(repo.read(".code-improver/src/state.yaml"));
@@ -83,6 +89,37 @@ describe("ending a run early", () => {
     expect((await cancel(repo)).stdout).toContain("TaskStop");
     const clean = { kind: "review", findings: [], rulings: null, specialists: [] };
     expect((await step(place, ledger.run.pending[0].ticket, clean)).result).toMatchObject({ halted: "cancelled" });
+  });
+
+  it("ends a conversation's plan with its worker, and removes its runners and its marker", async () => {
+    const repo = flawed({ "PLAN.md": "# Plan\n\nShip it.\n" });
+    const pidFile = makeFolder().path("pid");
+    const reviewer = `echo $$ $PPID > ${pidFile}; exec sleep 120`;
+    repo.commit({ ".code-improver.yaml": `reviewer: ${JSON.stringify(`command:${reviewer}`)}\n` });
+    const env = { CLAUDE_CODE_SESSION_ID: "window", CLAUDE_PID: String(process.pid) };
+    await cli(repo.root, ["converse", "plan"], { env, input: "--from-draft --skip-interview ship" });
+    await cli(repo.root, ["converse", "call", ledgerOf(repo, "plan").run.id, "1", "--wait", "0"], { env });
+    await until(() => textOf(pidFile).endsWith("\n"));
+    const pids = textOf(pidFile).trim().split(" ").map(Number);
+    const files = () => [".code-improver/plan/runners", ".code-improver/.conversations/window"].filter(repo.exists);
+    expect([pids.filter(isRunning).length, files().length]).toEqual([2, 2]);
+    expect((await cli(repo.root, ["status"])).stdout).toMatch(/interview_used: +false\nfrom_draft: +true/);
+
+    expect((await cancel(repo)).exitCode).toBe(0);
+    expect([pids.filter(isRunning), files()]).toEqual([[], []]);
+    expect(ledgerOf(repo, "plan")).toMatchObject({ result: { halted: "cancelled" }, run: { awaiting_summary: false } });
+  });
+
+  it("removes a review's temporary worktree", async () => {
+    const repo = flawed();
+    const folder = ".code-improver/worktrees/review-1";
+    await addWorktree(repo.root, folder, "HEAD");
+    const plan = await planFor(repo.root);
+    const settings = { ...plan.settings, mode: "review", review: { parts: ["A change."], untrusted: true } };
+    const driver = { driver: "conversation", owner: ownerFor(process.pid, "window"), token: null };
+    await startRun({ ...plan, settings, workRoot: repo.path(folder) }, driver);
+    expect((await cli(repo.path(folder), ["cancel"])).exitCode).toBe(0);
+    expect([repo.exists(folder), repo.git("worktree", "list").split("\n").length]).toEqual([false, 1]);
   });
 
   it("never guesses among several runs", async () => {
