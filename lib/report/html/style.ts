@@ -107,6 +107,6 @@ td{border-top:1px solid var(--line)}
 .facts{display:grid;grid-template-columns:max-content 1fr;gap:.45rem 1.5rem}
 .facts dt{color:var(--quiet)}
 
-@media (max-width:40rem){.body{padding-left:1rem}.by,.meter{display:none}.card{padding:.6rem}th,td{padding:.35rem .25rem}}
+@media (max-width:40rem){h1{font-size:1.3rem}.outcome{padding:1rem}.body{padding-left:1rem}.by,.meter{display:none}.card{padding:.6rem}th,td{padding:.35rem .25rem}}
 @media print{.themes,nav{display:none}::details-content{content-visibility:visible}}
 `;
