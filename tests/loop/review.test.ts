@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { diffReviewer, resultOf } from "../modes/support.ts";
 import { bugFixer, cli, scripted } from "../support/cli.ts";
-import { makeRepo } from "../support/repo.ts";
+import { makeFolder, makeRepo } from "../support/repo.ts";
 
 function onBranch(files) {
   const repo = makeRepo({ "src/a.js": "one\n" });
@@ -47,6 +47,20 @@ test("each review stands alone, whatever the last one found", async () => {
   repo.write({ "src/a.js": "mended\n" });
   expect(await review(repo, diffReviewer())).toMatchObject({ exitCode: 0, open_blocking: [] });
   expect(repo.read(".code-improver/review/report.md")).not.toContain("BUG");
+});
+
+test("in a linked worktree, that worktree's work is read and the reviewers run there", async () => {
+  const repo = onBranch({ "src/a.js": "BUG elsewhere\n" });
+  const linked = makeFolder();
+  repo.git("worktree", "add", "-q", "-b", "other", linked.root, "develop");
+  linked.write({ "src/a.js": "BUG here\n" });
+  const reader = scripted(({ read }) => ({
+    findings: [
+      { file: "src/a.js", line: 1, class: "docs", severity: "major", title: read("src/a.js"), evidence: "Read." },
+    ],
+  }));
+  expect((await review(linked, reader)).open_blocking).toMatchObject([{ title: "BUG here" }]);
+  expect(reader.requests()[0].prompt).toContain("-one\n+BUG here");
 });
 
 test("a change too large for one call is read in parts, with a finding at its true line", async () => {

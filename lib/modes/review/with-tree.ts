@@ -2,7 +2,7 @@ import { constants } from "node:os";
 import { removeWorktree } from "../../branch/worktree.ts";
 import type { RunPlan } from "../../run/start.ts";
 import type { PreparedReview } from "./prepare.ts";
-import { checkOutInertly, ownWorktree, sweepWorktrees } from "./worktree.ts";
+import { checkOutInertly, newWorktreePath, sweepWorktrees } from "./worktree.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -17,7 +17,7 @@ export async function withReviewTree<Value>(
 ): Promise<Value> {
   if (range.head === null) return work(plan);
   const { repository } = plan;
-  const workRoot = ownWorktree(repository.root);
+  const workRoot = newWorktreePath(repository.root);
   let isNeeded = false;
   let hasBegun = false;
   let exitCode: number | null = null;

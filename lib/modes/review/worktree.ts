@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { removeWorktree } from "../../branch/worktree.ts";
 import { WORKTREES_FOLDER } from "../../ledger/place.ts";
@@ -11,12 +12,12 @@ import { git, gitBytes, tryGit } from "../../tree/git.ts";
 import { joinNul, splitNul } from "../../tree/names.ts";
 import type { Repository } from "../../tree/types.ts";
 
-const MAKER = /^review-([1-9]\d*)$/;
+const MAKER = /^review-([1-9]\d*)-[0-9a-f]{8}$/;
 const ATTRIBUTES_FILE = /(^|\/)\.gitattributes$/i;
 
 /** Named for this process, so that nobody sweeps it before a ledger claims it. */
-export function ownWorktree(root: string): string {
-  return join(root, WORKTREES_FOLDER, `review-${process.pid}`);
+export function newWorktreePath(root: string): string {
+  return join(root, WORKTREES_FOLDER, `review-${process.pid}-${randomBytes(4).toString("hex")}`);
 }
 
 /**
@@ -26,7 +27,6 @@ export function ownWorktree(root: string): string {
 export async function checkOutInertly(root: string, folder: string, commit: string): Promise<void> {
   assertNotLinkedAway(root, WORKTREES_FOLDER);
   hideFromGit(root);
-  await removeWorktree(root, folder);
   await git(root, ["worktree", "add", "--quiet", "--detach", "--no-checkout", folder, commit]);
   await git(folder, ["read-tree", commit]);
   const attributes = splitNul(await gitBytes(folder, ["ls-files", "-z"])).filter((path) => ATTRIBUTES_FILE.test(path));
