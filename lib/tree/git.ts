@@ -27,7 +27,7 @@ const REDIRECTING =
 
 const STDERR_KEPT = 64_000;
 
-/** With Node's own `spawn`: a step starts up to eight of these, and execa would cost it more than git does. */
+/** With Node's own `spawn`: a step starts several of these, and execa would cost it more than git does. */
 function spawnGit(cwd: string, args: readonly string[], env: GitOptions["env"]) {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTING.test(name)));
   try {

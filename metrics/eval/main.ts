@@ -49,7 +49,7 @@ async function evaluate(names: string[], given: Record<string, unknown>): Promis
       }
     }
   } finally {
-    // What has been paid for is shown, whatever stopped the rest.
+    // What has been paid for is shown even if a later run cannot start.
     if (json) printJson(pairs.flatMap(({ trials }) => trials));
     else if (pairs.length > 0) print(evalReport(pairs));
   }
