@@ -37,6 +37,11 @@ export async function planUndo(subject: Subject, tree: WorkingTree, extent: Exte
   const scene = { subject, versions: new Versions(tree), now: (await tree.snapshot(baseline)).snapshot };
   const plan: Plan = { now: scene.now, steps: [], refused: [] };
   for (const [path, chosen] of editsByFile(subject.series, extent)) {
+    // A ledger from another checkout names its edits, but cannot say what stood before them.
+    if (chosen.every(({ before, after }) => before.id === after.id)) {
+      plan.refused.push({ path, why: "it was changed in another checkout, whose snapshots are not here" });
+      continue;
+    }
     const standing = await notYetUndone(scene, path, chosen);
     const to = standing[0]?.before;
     const change = to && (await scene.versions.change(path, scene.now, to));

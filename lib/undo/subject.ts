@@ -16,9 +16,9 @@ export interface Subject extends Stored {
 /** Every series that changed something, the latest first. */
 export function changingSeries(ledgers: readonly Stored[]): Subject[] {
   return ledgers
-    .flatMap((stored) => seriesOf(stored.ledger).map((series) => ({ ...stored, series })))
+    .flatMap(dated)
     .filter(({ series }) => series.edits.length > 0)
-    .sort((one, other) => changedAt(other).localeCompare(changedAt(one)));
+    .sort((one, other) => other.at.localeCompare(one.at));
 }
 
 /** The latest undo that has not been taken back. */
@@ -47,10 +47,13 @@ function seriesOf(ledger: Ledger): Series[] {
   return [...ledger.earlier_series, ledger.series].reverse();
 }
 
-function changedAt({ ledger, series }: Subject): string {
-  const runs = new Set([series.id, ...series.edits.map(({ run }) => run)]);
-  if (runs.has(ledger.run.id)) return ledger.run.updated_at;
-  const lastRound = ledger.rounds.findLast(({ run }) => runs.has(run));
-  // A run may have changed files and ended before its first review.
-  return lastRound?.at ?? ledger.run.started_at;
+/** A ledger's series, the latest first, each with the time of its last review. One with none takes the next one's. */
+function dated(stored: Stored): (Subject & { at: string })[] {
+  const { run, rounds } = stored.ledger;
+  let at = run.updated_at;
+  return seriesOf(stored.ledger).map((series) => {
+    const runs = new Set(series.edits.map((edit) => edit.run));
+    if (!runs.has(run.id)) at = rounds.findLast((round) => runs.has(round.run))?.at ?? at;
+    return { ...stored, series, at };
+  });
 }

@@ -7,7 +7,7 @@ import type { Repository, WorkingTree } from "../tree/types.ts";
 import { type Applied, applyRedo, applyUndo } from "./apply.ts";
 import type { Extent } from "./extent.ts";
 import { type Plan, planRedo, planUndo, type Step } from "./plan.ts";
-import { changingSeries, latestUndo, treeHolding } from "./subject.ts";
+import { changingSeries, latestUndo, type Subject, treeHolding } from "./subject.ts";
 import { elsewhereLines, extentOf, nameOf, outcomeLines, planLines, previewOf, seriesNotes } from "./wording.ts";
 
 export interface Dialogue {
@@ -26,13 +26,15 @@ export async function settleRuns(repository: Repository): Promise<void> {
 /** Takes back a series' changes; `earlier` skips that many later series. True if nothing was left out. */
 export async function undo(ledgers: readonly Stored[], extent: Extent, earlier: number, dialogue: Dialogue) {
   assertIdle(ledgers);
-  const all = changingSeries(ledgers);
+  const hasViolations = ({ ledger, series }: Subject) => series === ledger.series && series.violations.length > 0;
+  const all = changingSeries(ledgers).filter((subject) => extent.kind !== "violations" || hasViolations(subject));
   const subject = all[earlier];
   if (!subject && earlier > 0) {
     const onRecord = plural(all.length, "series that changed files is", "series that changed files are");
     throw new InputError(`Only ${onRecord} on record.`, "Give --earlier a lower number, or leave it out.");
   }
-  if (!subject) return told(dialogue, "Nothing to undo: no run on record changed a file.");
+  const none = extent.kind === "violations" ? "no violation stands" : "no run on record changed a file";
+  if (!subject) return told(dialogue, `Nothing to undo: ${none}.`);
   assertIdle([subject], true);
   const tree = await treeHolding(subject);
   if (!tree) return told(dialogue, ...elsewhereLines(subject));

@@ -50,4 +50,12 @@ describe("a ledger from elsewhere", () => {
     });
     expect(repo.read("src/a.js")).toBe(MENDED);
   });
+
+  it("of version 2 cannot have its earlier changes undone here, and undo says why", async () => {
+    const { repo, args } = withLedger(fixture("version-2.json"));
+    repo.write({ "src/a.js": MENDED });
+    await run(repo, args);
+    const undone = await cli(repo.root, ["undo", "--yes"]);
+    expect(undone).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("in another checkout") });
+  });
 });

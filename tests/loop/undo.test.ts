@@ -12,11 +12,13 @@ import {
   isRunning,
   MEND,
   MENDED,
+  REVIEW,
 } from "../ledger/support.ts";
 import { bugFixer, bugReviewer, cli, ledgerOf, run } from "../support/cli.ts";
 
 const undo = (repo, ...args) => cli(repo.root, ["undo", "--yes", ...args]);
 const TWO_BUGS = "one\ntwo BUG\nthree BUG\n";
+const REVIEW_OF_LIB = REVIEW.replaceAll("src/a.js", "lib/x.js").replace("-q BUG", "-q x");
 const STRAY = `${MEND}; echo strayed > other.txt; echo KEY=new-secret > .env`;
 
 describe("code-improver undo", () => {
@@ -125,8 +127,10 @@ describe("code-improver undo", () => {
   });
 
   it("has the next run see an undone violation lifted, and never shows a protected file", async () => {
-    const repo = flawed({ ".gitignore": ".env\n", ".env": "KEY=old-secret\n" });
+    const repo = flawed({ ".gitignore": ".env\n", ".env": "KEY=old-secret\n", "lib/x.js": "x" });
     expect(await run(repo, agents(STRAY))).toMatchObject({ violations: [".env", "other.txt"] });
+    const later = await run(repo, agents("echo y > lib/x.js", REVIEW_OF_LIB), { target: "lib" });
+    expect(later).toMatchObject({ changed_files: ["lib/x.js"] });
     const { exitCode, stdout } = await undo(repo, "--violations");
     expect(exitCode).toBe(0);
     expect(stdout).not.toContain("secret");

@@ -25,7 +25,7 @@ export function define(command: Command): void {
     .argument("[target]", "whose series, if not the one that last changed a file")
     .addOption(option("--to-round <n>", "keep the fixes up to round n of the last run", "finalize").argParser(count))
     .addOption(option("--finalize", "only the finalizer's changes and the version step", "violations"))
-    .addOption(option("--violations", "only the changes that the guard halted on", "toRound"))
+    .addOption(option("--violations", "only the changes that the guard halted on", "toRound", "earlier"))
     .addOption(option("--earlier <n>", "go n series further back").argParser(count))
     .addOption(option("--redo", "take back the last undo", "toRound", "finalize", "violations", "earlier"))
     .option("--dry-run", "show what would be done, and do nothing")
