@@ -1,15 +1,10 @@
+import { findRun } from "../hooks/event.ts";
+import { endSession } from "../hooks/lifecycle.ts";
 import { work } from "../hooks/work.ts";
-import { placeOfTicket } from "../ledger/place.ts";
-import { readStored } from "../ledger/read.ts";
-import { stopRun } from "../run/step.ts";
-import { findRepository } from "../tree/repository.ts";
 
-const [job, root = ".", runId = ""] = process.argv.slice(2);
-const repository = await findRepository(root);
-const place = repository && placeOfTicket(repository, runId);
-const stored = place && readStored(place);
-
-if (stored?.ledger.run.id === runId) {
-  if (job === "work") await work(stored.place, stored.ledger);
-  else await stopRun(stored.place, runId, "cancelled", "The Claude Code session ended. Run again to carry on.");
+const [job, cwd = ".", id = ""] = process.argv.slice(2);
+if (job === "end-session") await endSession({ cwd, session_id: id });
+else {
+  const found = await findRun({ cwd }, id);
+  if (found) await work(found.place, found.ledger);
 }

@@ -41,7 +41,7 @@ export function deny(permissionDecisionReason: string): object {
 }
 
 /** Nearest first. An agent may have changed to a nested repository, or left the project altogether. */
-export async function* repositoriesAround({ cwd }: HookEvent): AsyncGenerator<Repository> {
+export async function* repositoriesAround({ cwd }: Pick<HookEvent, "cwd">): AsyncGenerator<Repository> {
   const seen = new Set<string>();
   const around = (folder: string) => homeRepository(folder).catch(() => null);
   for (const folder of new Set([cwd, process.env.CLAUDE_PROJECT_DIR || cwd])) {
@@ -53,7 +53,7 @@ export async function* repositoriesAround({ cwd }: HookEvent): AsyncGenerator<Re
 }
 
 /** Null for a run that has been superseded or deleted. */
-export async function findRun(event: HookEvent, runId: string): Promise<Found | null> {
+export async function findRun(event: Pick<HookEvent, "cwd">, runId: string): Promise<Found | null> {
   for await (const repository of repositoriesAround(event)) {
     const place = placeOfTicket(repository, runId);
     const stored = place && readStored(place);
@@ -63,7 +63,7 @@ export async function findRun(event: HookEvent, runId: string): Promise<Found | 
 }
 
 /** The workflow runs of the event's session that have no result yet. */
-export async function liveRunsOf(event: HookEvent): Promise<Found[]> {
+export async function liveRunsOf(event: Pick<HookEvent, "cwd" | "session_id">): Promise<Found[]> {
   const found: Found[] = [];
   for await (const repository of repositoriesAround(event)) found.push(...readAll(repository).stored);
   return found.filter(

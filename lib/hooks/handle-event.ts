@@ -1,6 +1,6 @@
 import { eventSchema, type HookEvent } from "./event.ts";
 import { fenceFixer } from "./fence.ts";
-import { afterLaunch, beforeLaunch, onSessionEnd, onTaskStop } from "./lifecycle.ts";
+import { afterLaunch, beforeLaunch, onTaskStop } from "./lifecycle.ts";
 import { ERRAND_KEY } from "./protocol.ts";
 import { onErrand } from "./relay.ts";
 import { onReply } from "./reply.ts";
@@ -13,11 +13,10 @@ const HANDLERS = new Map<string, (event: HookEvent) => Promise<unknown>>([
   ["PostToolUse Workflow", afterLaunch],
   ["PostToolUse Skill", onSkillInvoked],
   ["PostToolUse TaskStop", onTaskStop],
-  ["SessionEnd", onSessionEnd],
 ]);
 
 /** Gives what the hook prints, if anything. */
 export async function handleEvent(input: unknown): Promise<unknown> {
   const event = eventSchema.safeParse(input).data;
-  return event && HANDLERS.get(`${event.hook_event_name} ${event.tool_name}`.trim())?.(event);
+  return event && HANDLERS.get(`${event.hook_event_name} ${event.tool_name}`)?.(event);
 }

@@ -4,7 +4,10 @@ import { OWN_FIXER } from "../prompts/fixer-rules.ts";
 import { ERRAND_KEY, isMapping, TICKET_KEY } from "./protocol.ts";
 
 /** Whether an event may concern a run. The hook fires for everyone's agents, so this loads nothing and runs nothing. */
-export function mayBeOurs(event: unknown, projectFolder = process.env.CLAUDE_PROJECT_DIR): boolean {
+export function mayBeOurs(
+  event: unknown,
+  projectFolder = process.env.CLAUDE_PROJECT_DIR,
+): event is Record<string, unknown> {
   if (!isMapping(event)) return false;
   const input = isMapping(event.tool_input) ? event.tool_input : {};
   if (event.tool_name === "StructuredOutput") return ERRAND_KEY in input || TICKET_KEY in input;

@@ -2,7 +2,6 @@ import { stopRun } from "../run/step.ts";
 import { launchKey, tokenIn } from "./arguments.ts";
 import { deny, findRun, type HookEvent, liveRunsOf } from "./event.ts";
 import { Memos } from "./memos.ts";
-import { startWorker } from "./workers.ts";
 
 /** Before the Workflow tool runs our script, and so before anyone can `wait` for it. */
 export async function beforeLaunch({ cwd, tool_input }: HookEvent): Promise<object | undefined> {
@@ -39,7 +38,8 @@ export async function onTaskStop(event: HookEvent): Promise<void> {
   }
 }
 
-/** The host gives this hook very little time, so a process that can outlive it does the stopping. */
-export async function onSessionEnd(event: HookEvent): Promise<void> {
-  for (const { place, ledger } of await liveRunsOf(event)) startWorker("cancel", place, ledger.run.id);
+export async function endSession(session: Pick<HookEvent, "cwd" | "session_id">): Promise<void> {
+  for (const { place, ledger } of await liveRunsOf(session)) {
+    await stopRun(place, ledger.run.id, "cancelled", "The Claude Code session ended. Run again to carry on.");
+  }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../engine/ledger.ts";
 import type { Task } from "../engine/task.ts";
 import { messageOf } from "../errors.ts";
@@ -10,18 +11,21 @@ import { claim } from "./claims.ts";
 import { isForHost } from "./host-tasks.ts";
 
 const OWNER_POLL_MS = 500;
+const GRACE_MS = 3000;
 
 /** A worker's life: it does the tasks that the host cannot, for as long as there are any and the host lives. */
 export async function work(place: Place, ledger: Ledger): Promise<void> {
   const { id, owner } = ledger.run;
-  const stopping = new AbortController();
+  const [orphaned, terminated] = [new AbortController(), new AbortController()];
   const isOrphan = () => ownerState(owner) === "dead";
-  const watch = setInterval(() => isOrphan() && stopping.abort(), OWNER_POLL_MS);
-  process.on("SIGTERM", () => stopping.abort());
+  const watch = setInterval(() => isOrphan() && orphaned.abort(), OWNER_POLL_MS);
+  process.on("SIGTERM", () => terminated.abort());
   try {
     const takes = (task: Task) => !isForHost(task) && claim(place, task.ticket, process.pid);
-    await drive(place, ledger, { takes, signal: stopping.signal });
-    if (isOrphan()) await stopRun(place, id, "abandoned", "Abandoned: Claude Code is gone. Run again to carry on.");
+    await drive(place, ledger, { takes, signal: AbortSignal.any([orphaned.signal, terminated.signal]) });
+    // A session that ended in good order is cancelling its run just now, and ends this process as it does.
+    if (isOrphan() && (await sleep(GRACE_MS, true, { signal: terminated.signal }).catch(() => false)))
+      await stopRun(place, id, "abandoned", "Abandoned: Claude Code is gone. Run again to carry on.");
   } catch (error) {
     await stopRun(place, id, "task-failed", `The worker could not take the step: ${messageOf(error)}`);
   } finally {

@@ -1,6 +1,3 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { Ledger } from "../engine/ledger.ts";
 import { failure } from "../engine/replies.ts";
 import type { Place } from "../ledger/place.ts";
@@ -10,14 +7,7 @@ import { endProcesses, registerProcess } from "../run/processes.ts";
 import { step } from "../run/step.ts";
 import { claim, claimant, claimants } from "./claims.ts";
 import { isForHost } from "./host-tasks.ts";
-
-/** A process that outlives the hook. `job` is what lib/entries/worker.ts is to do for the run. */
-export function startWorker(job: "work" | "cancel", place: Place, runId: string): ChildProcess {
-  const { root } = place.repository;
-  const worker = join(dirname(realpathSync(process.argv[1] ?? ".")), "worker.js");
-  const options = { cwd: root, detached: true, stdio: "ignore", windowsHide: true } as const;
-  return spawn(process.execPath, [worker, job, root, runId], options).on("error", () => {});
-}
+import { startWorker } from "./start-worker.ts";
 
 /**
  * Sees that each task outside the host has a live worker, or else fails. A worker goes on to the tasks that follow by
@@ -41,8 +31,7 @@ export async function superviseWorkers(place: Place, ledger: Ledger, leaving: bo
 
 /** The tickets are claimed in the worker's name, so that one that dies as it starts is found out too. */
 function employ(place: Place, runId: string, tickets: readonly string[]): void {
-  const worker = startWorker("work", place, runId);
-  worker.unref();
+  const worker = startWorker("work", place.repository.root, runId);
   if (worker.pid === undefined) throw new Error(`${process.execPath} could not be started.`);
   registerProcess(place, worker.pid);
   for (const ticket of tickets) claim(place, ticket, worker.pid);

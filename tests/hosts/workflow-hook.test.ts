@@ -1,6 +1,7 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { endSession } from "../../lib/hooks/lifecycle.ts";
 import { placesIn } from "../../lib/ledger/place.ts";
 import { isAlive } from "../../lib/process/identity.ts";
 import { liveProcesses } from "../../lib/run/processes.ts";
@@ -131,6 +132,17 @@ describe("workers", () => {
     const { result } = await callHook(repo.root, errand({ kind: "wait", run: run.id }));
     expect(result).toMatchObject({ halted: "task-failed", notes: [expect.stringContaining("died")] });
     expect(lives(check)).toBe(false);
+  });
+
+  it("is cancelled, with its check, by the end of its own session and of no other", async () => {
+    const repo = cleanRepo(SLOW_CHECK);
+    await callHook(repo.root, begin(ARGS), IMPATIENT);
+    const pids = await workerAndCheck(repo);
+    await endSession({ cwd: repo.root, session_id: "other" });
+    expect(pids.every(lives)).toBe(true);
+    await callHook(repo.root, { hook_event_name: "SessionEnd", tool_name: undefined });
+    expect((await wait(repo, "--timeout", "30")).halted).toBe("cancelled");
+    expect(pids.some(lives)).toBe(false);
   });
 
   it("stops when the host dies", async () => {
