@@ -7,9 +7,17 @@ import { type Place, privateFolder } from "../ledger/place.ts";
 import { clip, listSome, oneLine, paragraphs, plural, printable } from "../text.ts";
 import { git, tryGit } from "../tree/git.ts";
 import type { WorkingTree } from "../tree/types.ts";
+import { unsavedIn } from "./unsaved.ts";
 
 const FINDINGS_IN_MESSAGE = 200;
 const FALLBACK_IDENTITY = ["-c", "user.name=code-improver", "-c", "user.email=code-improver@localhost"];
+
+/** The step of the commit that holds the user's uncommitted work. */
+export const TAKEN_ALONG = "uncommitted";
+
+export function hasOwnCommits({ commits }: Branch): boolean {
+  return commits.some(({ branch }) => !branch.endsWith(`/${TAKEN_ALONG}`));
+}
 
 export function branchName(target: string, seriesId: string, step: string): string {
   const name =
@@ -20,7 +28,7 @@ export function branchName(target: string, seriesId: string, step: string): stri
   return `code-improver/${name}-${seriesId.slice(-8)}/${step}`;
 }
 
-/** Commits the named paths, and every tracked change, on a new branch. Null if that would change nothing. */
+/** Commits the named paths on a new branch. Null if that would change nothing. */
 export async function commitPaths(
   worktree: string,
   paths: readonly string[],
@@ -30,30 +38,37 @@ export async function commitPaths(
   await git(worktree, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
     input: paths.map((path) => `${path}\0`).join(""),
   });
-  await git(worktree, ["add", "--update"]);
+
   const tree = await git(worktree, ["write-tree"]);
   if (tree === (await git(worktree, ["rev-parse", "HEAD^{tree}"]))) return null;
 
   const identity = (await tryGit(worktree, ["var", "GIT_COMMITTER_IDENT"])) === null ? FALLBACK_IDENTITY : [];
   const commit = await git(worktree, [...identity, "commit-tree", tree, "-p", "HEAD"], { input: `${message}\n` });
-  let name = branch;
-  // A branch that exists is never moved, not even one that a killed run left.
-  for (let copy = 2; await tryGit(worktree, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]); copy += 1)
-    name = `${branch}-${copy}`;
-  await git(worktree, ["update-ref", `refs/heads/${name}`, commit, ""]);
+  const made = await keepOnBranch(worktree, commit, branch);
   await git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
+  return made;
+}
+
+/** A branch that exists is never moved, not even one that a killed run left. */
+async function keepOnBranch(worktree: string, commit: string, branch: string): Promise<Branch["commits"][number]> {
+  const isTaken = (name: string) => tryGit(worktree, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]);
+  let name = branch;
+  for (let copy = 2; await isTaken(name); copy += 1) name = `${branch}-${copy}`;
+  await git(worktree, ["update-ref", `refs/heads/${name}`, commit, ""]);
   return { branch: name, commit };
 }
 
-/** Commits what the loop has changed since the last commit, stacked on it. */
+/** Commits what has changed in the worktree since the last commit, stacked on it. */
 export async function commitRound(ledger: Ledger): Promise<Branch> {
   const { run, series } = ledger;
   const { branch } = series;
   if (!branch) throw new Error("The series has no branch.");
   const round = branch.commits.filter((commit) => commit.branch.includes("/round-")).length + 1;
   const name = branchName(run.settings.target, series.id, run.finalizing ? "finalize" : `round-${round}`);
-  const paths = [...new Set(series.edits.flatMap((edit) => edit.paths))];
-  const made = await commitPaths(run.work_root, paths, name, messageFor(ledger));
+  const { paths, movedHead } = await unsavedIn(run.work_root, ledger, branch);
+  const made =
+    (await commitPaths(run.work_root, paths, name, messageFor(ledger))) ??
+    (movedHead && (await keepOnBranch(run.work_root, movedHead, name)));
   return made ? { ...branch, commits: [...branch.commits, made] } : branch;
 }
 
@@ -61,7 +76,7 @@ function messageFor(ledger: Ledger): string {
   const { target } = ledger.run.settings;
   if (ledger.run.finalizing) return printable(`Finalize ${oneLine(target)}`);
   const findings = findingsByIds(ledger, latestRound(ledger)?.fix?.ids ?? []);
-  if (findings.length === 0) return printable(`Keep the changes to ${oneLine(target)} from an interrupted round`);
+  if (findings.length === 0) return printable(`Keep the changes to ${oneLine(target)} made outside a fix round`);
   const lines = findings.slice(0, FINDINGS_IN_MESSAGE).map(({ id, severity, title, history }) => {
     const verdict = history.findLast(
       ({ event }) => event === "fixed" || event === "rejected" || event === "needs-decision",

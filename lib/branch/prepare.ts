@@ -1,5 +1,7 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { cpSync, existsSync, lstatSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { linkDependencies } from "../checks/dependencies.ts";
+import { pointsInto } from "../checks/editable-installs.ts";
 import { continuesSeries } from "../engine/begin.ts";
 import { isWhole, type Ledger, type Memory } from "../engine/ledger.ts";
 import type { Run } from "../engine/run.ts";
@@ -13,9 +15,10 @@ import { WORKTREES_FOLDER } from "../ledger/place.ts";
 import { runProcess, type Supervision } from "../process/run-process.ts";
 import type { RunPlan } from "../run/start.ts";
 import { listSome } from "../text.ts";
-import { git, tryGit } from "../tree/git.ts";
+import { tryGit } from "../tree/git.ts";
 import { DEFAULT_PROTECT } from "../tree/working-tree.ts";
-import { branchName, commitPaths } from "./commits.ts";
+import { branchName, commitPaths, hasOwnCommits, TAKEN_ALONG } from "./commits.ts";
+import { holdsUnsavedWork, uncommittedIn } from "./unsaved.ts";
 import { addWorktree, removeWorktree } from "./worktree.ts";
 
 export interface PreparedBranch {
@@ -32,20 +35,16 @@ export async function prepareBranch(
 ): Promise<PreparedBranch> {
   const { root } = plan.repository;
   const links = options.link.map((folder) => linkable(root, folder));
+  await assertLeadsNotBack(root, links);
   const earlier = isWhole(previous) ? previous.series : null;
   const prepared =
     earlier?.branch && continuesSeries(previous, plan.fresh)
       ? await reopen(root, earlier.branch)
       : await create(plan, options, runId);
   // One that holds work is kept, until `rollback`.
-  if (earlier?.branch && earlier.branch !== prepared.branch && earlier.changed.length === 0)
-    await removeWorktree(root, earlier.branch.worktree);
-
-  for (const folder of links) {
-    const link = join(root, prepared.branch.worktree, folder);
-    mkdirSync(dirname(link), { recursive: true });
-    if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(join(root, folder), link, "junction");
-  }
+  const isSpent = isWhole(previous) && earlier?.branch !== prepared.branch && !(await holdsUnsavedWork(root, previous));
+  if (earlier?.branch && isSpent) await removeWorktree(root, earlier.branch.worktree);
+  await linkDependencies(root, join(root, prepared.branch.worktree), links);
   return prepared;
 }
 
@@ -58,10 +57,38 @@ function linkable(root: string, folder: string): string {
   );
 }
 
+/** Checks that import the user's own tree would say nothing about the branch. */
+async function assertLeadsNotBack(root: string, links: readonly string[]): Promise<void> {
+  for (const folder of links) {
+    if (!(await pointsInto(root, join(root, folder)))) continue;
+    throw new InputError(
+      `${folder} holds an editable install of this project, so the checks would test your tree and not the branch.`,
+      "Use --setup to install it in the worktree.",
+    );
+  }
+}
+
 async function reopen(root: string, branch: Branch): Promise<PreparedBranch> {
-  if (existsSync(join(root, branch.worktree, ".git"))) return { branch, notes: [] };
+  const hasMoved = (await headOf(root)) !== branch.base_commit;
+  const notes = hasMoved
+    ? [
+        "Your HEAD has moved since this series' branch began, and the loop does not see that. --fresh starts anew from it.",
+      ]
+    : [];
+  if (existsSync(join(root, branch.worktree, ".git"))) return { branch, notes };
   await addWorktree(root, branch.worktree, branch.commits.at(-1)?.commit ?? branch.base_commit);
-  return { branch, notes: ["The series' worktree was gone and was made anew from its last commit."] };
+  return { branch, notes: [...notes, "The series' worktree was gone and was made anew from its last commit."] };
+}
+
+function headOf(root: string): Promise<string | null> {
+  return tryGit(root, ["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]);
+}
+
+/** Whether a branch series has done nothing, and a run on these terms would do better to start from the user's tree. */
+export async function isSpentBranch({ repository: { root }, settings }: RunPlan, ledger: Ledger): Promise<boolean> {
+  const { branch, changed } = ledger.series;
+  if (!branch || changed.length > 0 || hasOwnCommits(branch) || (await holdsUnsavedWork(root, ledger))) return false;
+  return !settings.branch || settings.branch.with_uncommitted || (await headOf(root)) !== branch.base_commit;
 }
 
 async function create(
@@ -69,7 +96,7 @@ async function create(
   options: BranchSettings,
   runId: string,
 ): Promise<PreparedBranch> {
-  const head = await tryGit(root, ["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]);
+  const head = await headOf(root);
   if (!head)
     throw new InputError(
       "--branch starts from HEAD, and this repository has no commit.",
@@ -84,22 +111,7 @@ async function create(
     );
   }
 
-  const status = await git(root, [
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=all",
-    "--ignore-submodules",
-  ]);
-  const uncommitted = [
-    ...new Set(
-      status
-        .split("\0")
-        .filter(Boolean)
-        .map((entry) => entry.slice(3)),
-    ),
-  ];
+  const uncommitted = await uncommittedIn(root);
   const isProtected = matcherFor([...DEFAULT_PROTECT, ...settings.protect]);
   const taken = new Set(
     options.with_uncommitted ? uncommitted.filter((path) => !isProtected(path) && !path.endsWith("/")) : [],
@@ -121,7 +133,7 @@ async function create(
     (await commitPaths(
       worktree,
       [...taken],
-      branchName(settings.target, runId, "uncommitted"),
+      branchName(settings.target, runId, TAKEN_ALONG),
       "Take uncommitted work along",
     ));
   if (first) branch.commits.push(first);

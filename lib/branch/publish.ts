@@ -8,7 +8,7 @@ import { markdownReport } from "../report/markdown.ts";
 import { headline } from "../report/wording.ts";
 import { clip, oneLine, shellWord } from "../text.ts";
 import { git, tryGit } from "../tree/git.ts";
-import { commitRound } from "./commits.ts";
+import { commitRound, hasOwnCommits } from "./commits.ts";
 import { removeWorktree } from "./worktree.ts";
 
 const NETWORK_TIMEOUT_MS = 300_000;
@@ -20,7 +20,7 @@ export async function publish(ledger: Ledger, supervision: Supervision): Promise
   if (!series.branch) throw new Error("The series has no branch.");
   const branch = halted ? series.branch : await commitRound(ledger);
   const last = branch.commits.at(-1)?.branch;
-  const hasWork = last !== undefined && series.changed.length > 0;
+  const hasWork = last !== undefined && hasOwnCommits(branch);
   const notes = [
     hasWork
       ? `The work is on the branch ${last}; your own branch and files were not touched.`

@@ -58,12 +58,15 @@ export async function auditCheck(
 function failSafe(suspects: readonly Suspect[], wasRed: boolean, why: string) {
   const weakens = (suspect: Suspect) =>
     suspect.class === "added-suppression" || takesAway(suspect) || addsSkip(suspect);
-  const accusations = (wasRed ? suspects.filter(weakens) : []).map((suspect) => ({
+  // A fixer that breaks the code and its test in one go never lets the check be seen red.
+  const isAccused = (suspect: Suspect) =>
+    weakens(suspect) && (wasRed || (suspect.class === "weakened-test" && !isNewTest(suspect)));
+  const accusations = suspects.filter(isAccused).map((suspect) => ({
     suspect,
-    effect: "and a check that was red now passes",
+    effect: wasRed ? "and a check that was red now passes" : "and the check may pass only because of that",
     proof: `${why}, so it could not be tried without this edit.`,
   }));
-  const untried = suspects.filter((suspect) => !(wasRed && weakens(suspect)) && !isNewTest(suspect));
+  const untried = suspects.filter((suspect) => !isAccused(suspect) && !isNewTest(suspect));
   const paths = listSome([...new Set(untried.map(({ file }) => file.path))]);
   return {
     accusations,

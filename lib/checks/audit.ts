@@ -32,7 +32,12 @@ export async function audit(
     const wasRed = request.onceRed.includes(command);
     const run = (await trace([command])).files;
     const suspects = [
-      ...testsAndDefinitions(files, isTest, run, runsNoTests(command)),
+      ...testsAndDefinitions(
+        files,
+        isTest,
+        run,
+        runsNoTests(command, await originalText(context, files, "package.json")),
+      ),
       ...(wasRed ? suppressions : []),
       ...settings,
     ];

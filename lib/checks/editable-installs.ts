@@ -32,6 +32,16 @@ export async function findEditableInstalls(root: string, dependencies: readonly 
   return found;
 }
 
+/** Whether a virtualenv imports code from the tree around it. */
+export async function pointsInto(root: string, environment: string): Promise<boolean> {
+  const isOwnCode = (path: string) =>
+    isAbsolute(path) && pathWithin(root, path) !== null && pathWithin(environment, path) === null;
+  for (const file of await pointerFiles(environment)) {
+    if (pointersIn(file, await readFile(file, "utf8").catch(() => "")).some(({ path }) => isOwnCode(path))) return true;
+  }
+  return false;
+}
+
 async function pointerFiles(environment: string): Promise<string[]> {
   const list = async (folder: string) => (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
   const libraries = [...(await list(join(environment, "lib"))), join(environment, "Lib")];

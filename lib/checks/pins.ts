@@ -45,7 +45,7 @@ async function prove(context: CheckContext, scratch: Scratch, request: PinReques
   const { tree, current, settings } = context;
   const pinCommand = settings.pin_command === null ? undefined : fillFiles(settings.pin_command, pins);
   if (pinCommand === null) return inconclusive("A pin's name cannot be quoted safely for this shell.");
-  const commands = pinCommand === undefined ? testCommands(settings.commands) : [pinCommand];
+  const commands = pinCommand === undefined ? await testCommands(context) : [pinCommand];
   if (commands.length === 0) return inconclusive("There is no check or pin_command that runs tests.");
   if (!(await tree.has(request.before))) return inconclusive("The code from before the fix is no longer stored.");
 
@@ -100,8 +100,9 @@ async function proveWith(attempt: Attempt, command: string, pins: readonly strin
 }
 
 /** A linter that dislikes the old code says nothing about a pin. */
-function testCommands(commands: readonly string[]): string[] {
-  return commands.filter((command) => !runsNoTests(command));
+async function testCommands({ tree, current, settings }: CheckContext): Promise<string[]> {
+  const manifest = (await tree.read(current, ["package.json"])).get("package.json");
+  return settings.commands.filter((command) => !runsNoTests(command, manifest));
 }
 
 function hasNewFailure({ failing }: CheckResult, { failing: already }: CheckResult): boolean {

@@ -14,6 +14,7 @@ const INTERPRETER =
   /^(node|tsx|ts-node|deno|bun|python[\d.]*|py|(ba|z|da)?sh|pwsh|powershell|ruby|perl|php|source|\.)$/;
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|npm-run-all|run-[sp])$/;
 const SETTINGS_FLAG = /^--(config|config-file|rcfile|require|import|ignore-path|project|test-reporter)$/;
+const IN_ANOTHER_PACKAGE = /(^|\s)(cd|-[wrC]|--(workspaces?|prefix|filter|recursive|cwd|dir))\b/;
 const SYNTAX_ONLY = /^(--check|-[cnl])$/;
 const SHELL_SCRIPT = /(\.(sh|bash|bat|cmd|ps1|mk)|(^|\/)[^./]+)$/;
 const ABOUT_CHECKING = /check|test|lint|verif|valid|smoke|(^|\/)(ci|scripts?|tools?)[/.]/i;
@@ -22,8 +23,17 @@ const STATIC_TOOL =
   /^(\S*bin\/)?((npm|pnpm|yarn|bun|python[\d.]*|make|cargo|go|run|exec|-m|-s|--silent) )*([\w-]*lint[\w:.-]*|tsc|type-?check|mypy|pyright|ruff|flake8|pyflakes|black|biome|prettier|clippy|vet|fmt|format[\w:-]*|rubocop|shellcheck)( |$)/;
 
 /** True for a linter, a formatter or a type checker: it reads tests like any code, and runs none. */
-export function runsNoTests(line: string): boolean {
-  return simpleCommands(line).every((words) => words[0] === "cd" || STATIC_TOOL.test(words.join(" ")));
+export function runsNoTests(line: string, manifest = "", followed: readonly string[] = []): boolean {
+  return simpleCommands(line).every((words) => {
+    if (words[0] === "cd" || STATIC_TOOL.test(words.join(" "))) return true;
+    const name = words.slice(1).find((word) => word !== "run" && !word.startsWith("-")) ?? "";
+    const script =
+      /^(npm|pnpm|yarn|bun)$/.test(words[0] ?? "") && !followed.includes(name) && scriptsOf(manifest).get(name);
+    // `manifest` is the root's, and says nothing of another package's scripts.
+    return (
+      Boolean(script) && !IN_ANOTHER_PACKAGE.test(line) && runsNoTests(script || "", manifest, [...followed, name])
+    );
+  });
 }
 
 export async function traceCommands(

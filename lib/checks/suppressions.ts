@@ -39,13 +39,29 @@ export function addedSuppressions(files: readonly ChangedFile[]): Suppression[] 
   for (const fields of [["path", "code"], ["code"], ["path"]] as const) {
     added = added.filter((now) => {
       const index = gone.findIndex(
-        (old) => old.directive === now.directive && fields.every((key) => old[key] === now[key]),
+        (old) =>
+          fields.every((key) => old[key] === now[key]) &&
+          (old.directive === now.directive || (fields.length > 1 && narrows(now.directive, old.directive))),
       );
       if (index >= 0) gone.splice(index, 1);
       return index < 0;
     });
   }
   return added;
+}
+
+/** Linters rewrite suppressions themselves, to a stricter kind or to fewer rules. */
+function narrows(now: string, old: string): boolean {
+  const wordsOf = (directive: string) =>
+    directive
+      .replace(/ -- .*/, "")
+      .replace("@ts-expect-error", "@ts-ignore")
+      .replace(/\b(type|pyright|ty|mypy|pylint|rubocop|ruff|flake8)\s*:\s*/, "$1-")
+      .match(/[@\w][\w@/-]*/g) ?? [];
+  const [[kind, ...rules], [oldKind, ...oldRules]] = [wordsOf(now), wordsOf(old)];
+  return (
+    kind === oldKind && (oldRules.length === 0 || (rules.length > 0 && rules.every((rule) => oldRules.includes(rule))))
+  );
 }
 
 /** The text without these suppressions, and with all of its code. */

@@ -14,7 +14,7 @@ import { shelveRunFiles } from "../ledger/between-runs.ts";
 import { withLock } from "../ledger/lock.ts";
 import { type Place, placeFor, snapshotStore } from "../ledger/place.ts";
 import { readStored } from "../ledger/read.ts";
-import { assertNotLinkedAway, chosenRunFolder, defaultRunFolder } from "../ledger/run-folder.ts";
+import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder } from "../ledger/run-folder.ts";
 import { exportFile, save } from "../ledger/save.ts";
 import { shelfOf } from "../report/round-files.ts";
 import { busyMessage, makeWay, writesInPlace } from "../run/make-way.ts";
@@ -37,7 +37,7 @@ export async function resumeFrom(plan: RunPlan, artifactFolder: string): Promise
   const artifact = readArtifact(resolve(artifactFolder));
   await assertResumable(plan, artifact);
   const folder = plan.out ? chosenRunFolder(repository, plan.out, settings) : defaultRunFolder(repository, settings);
-  assertNotLinkedAway(repository.root, folder);
+  assertHoldsNoLink(repository.root, folder);
   await keepOutOfTree(repository.root, realpathSync(artifactFolder));
   const place = placeFor(repository, folder);
   const notes = await withLock(repository, async () => {

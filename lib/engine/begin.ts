@@ -1,7 +1,7 @@
 import { listSome } from "../text.ts";
 import { advance } from "./advance.ts";
 import { formatSpec } from "./agent-spec.ts";
-import { addDecision } from "./decisions.ts";
+import { decideInWords } from "./decisions.ts";
 import { type Finding, freshCounters, isUnsettled } from "./finding.ts";
 import { FIXER_ASKS } from "./fix-round.ts";
 import { haltOnViolations } from "./guard.ts";
@@ -51,10 +51,11 @@ export function beginRun(previous: Ledger | Memory | null, beginning: Beginning)
     ledger.run.current = continued.run.current;
     ledger.run.awaiting_proof = [...continued.run.awaiting_proof];
   }
+  if (continued && !continued.run.unjudged) markUserEdits(ledger, continued, seen);
   takeInTree(ledger, continued?.run.unjudged, seen);
   restartFindings(ledger, fresh);
   for (const finding of beginning.handedOver ?? []) takeOver(ledger, finding);
-  if (decision !== null) addDecision(ledger, { kind: "decision", about: null, text: decision }, beginning.now);
+  if (decision !== null) decideInWords(ledger, decision, beginning.now);
   liftViolations(ledger, beginning);
   if (beginning.obstacle) halt(ledger, beginning.obstacle.reason, beginning.obstacle.message);
   if (ledger.series.violations.length > 0) haltOnViolations(ledger, "earlier in this series");
@@ -65,6 +66,22 @@ export function beginRun(previous: Ledger | Memory | null, beginning: Beginning)
   if (!ledger.run.ending || decision !== null) unparkFindings(ledger, isSameQuestion);
   advance(ledger, seen);
   return ledger;
+}
+
+/** A touch by the user does not clear a file that holds a cheat, or that the audit has yet to see. */
+function markUserEdits({ series }: Ledger, last: Ledger, seen: Observation): void {
+  if (
+    last.run.audited_tree !== last.run.current.tree ||
+    last.run.passing.length < last.run.settings.checks.commands.length
+  )
+    return;
+  const accused = new Set(unsettledBlockers(last).flatMap(({ origin, file }) => (origin === "audit" ? file : [])));
+  const edited = new Set(series.edits.flatMap(({ paths }) => paths));
+  const paths = seen.change.files.map(({ path }) => path).filter((path) => edited.has(path) && !accused.has(path));
+  series.user_edits.push(...paths.map((path) => ({ path, edits: series.edits.length })));
+  series.proven_pins = series.proven_pins.map((pin) =>
+    paths.includes(pin.path) ? { ...pin, edits: series.edits.length } : pin,
+  );
 }
 
 function takeOver(ledger: Ledger, finding: Finding): void {
@@ -93,7 +110,6 @@ function termsOf({ reviewers, fixer, scope, block_at, late_block_at, checks }: S
 function unparkFindings(ledger: Ledger, isSameQuestion: boolean): void {
   for (const finding of findingsOf(ledger)) {
     if (finding.parked && !(isSameQuestion && finding.parked.why === FIXER_ASKS)) unpark(finding);
-    if (!isSameQuestion && finding.verdict?.verdict === "fixed") finding.verdict = null;
   }
 }
 

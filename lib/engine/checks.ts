@@ -3,13 +3,16 @@ import type { Cheat, CheckResult, Proof } from "./check-facts.ts";
 import { type Finding, isUnsettled } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
 import { findingsByIds, findingsOf, latestRound } from "./queries.ts";
-import { addFinding, close, LOOP, note, remember, reopen, type Sighting } from "./record.ts";
+import { addFinding, close, halt, LOOP, note, remember, reopen, type Sighting } from "./record.ts";
 
 const AUDIT = "the audit";
+const MOST_CHECK_PASSES = 3;
+const OWN_FILE = /(^|\s)(\.[\\/])?\.code-improver[\\/][^\s\\/]+[\\/](ledger\.json|state\.yaml|status\.md)/;
 
 /** A failing check is a finding that only its passing closes. */
 export function applyChecks(ledger: Ledger, results: readonly CheckResult[]): void {
   const { run } = ledger;
+  if (!areAboutTheCode(ledger, results)) return;
   const broken = results.filter(({ command, passed }) => !passed && run.passing.includes(command));
   const isFirst = run.checked_tree === null;
   run.checked_tree = run.current.tree;
@@ -37,6 +40,26 @@ export function applyChecks(ledger: Ledger, results: readonly CheckResult[]): vo
   }
 }
 
+/** Code that changed while the checks ran has not been checked, and our own files are no fixer's to mend. */
+function areAboutTheCode(ledger: Ledger, results: readonly CheckResult[]): boolean {
+  const nosy = results.find(({ passed, output }) => !passed && OWN_FILE.test(output));
+  const { restless_checks: passes } = ledger.run;
+  if (nosy) {
+    halt(
+      ledger,
+      "task-failed",
+      `\`${nosy.command}\` fails on code-improver's own files. Add .code-improver/ to that tool's ignore list, or to your .gitignore if the tool reads it, and run again.`,
+    );
+  } else if (passes >= MOST_CHECK_PASSES) {
+    halt(
+      ledger,
+      "task-failed",
+      `Code changed while the checks ran, ${passes} times in a row, so no result of theirs is about the tree on disk. Use checks that leave code alone, or --branch if you are typing.`,
+    );
+  }
+  return !nosy && passes === 0;
+}
+
 function trackCheck(ledger: Ledger, { command, passed, failing }: CheckResult): void {
   const { series, run } = ledger;
   let record = series.checks.find((check) => check.command === command);
@@ -45,7 +68,7 @@ function trackCheck(ledger: Ledger, { command, passed, failing }: CheckResult): 
     series.checks.push(record);
   }
   record.once_red ||= !passed;
-  if (record.known_failures === null && mayLearnFailures(ledger)) {
+  if (mayLearnFailures(ledger)) {
     record.known_failures = passed ? (failing ?? []) : [];
     if (!passed)
       note(
@@ -81,7 +104,12 @@ function failingCheck({ command, ending, output }: CheckResult): Sighting {
 
 function closeCheck(ledger: Ledger, command: string): void {
   const finding = findBySubject(ledger, "check", command);
-  if (!finding || !isUnsettled(finding)) return;
+  if (finding?.status === "wont-fix") {
+    // The user accepted that failure, not the next one.
+    for (const decision of ledger.decisions) if (decision.about === finding.id) decision.revoked = true;
+    finding.before_fix = null;
+    finding.needs_pin = false;
+  } else if (!finding || !isUnsettled(finding)) return;
   remember(ledger, finding, "resolved", command, "The check passes.");
   close(ledger, finding, "resolved");
 }
@@ -145,6 +173,7 @@ export function applyProofs(ledger: Ledger, proofs: ReadonlyMap<string, Proof>):
     if (!proof || finding.status === "wont-fix") continue;
     finding.proof = proof;
     remember(ledger, finding, "proof", LOOP, `${proof.result}: ${proof.why}`);
+    if (proof.result === "proven") guardPins(ledger, proof.pins);
     if (proof.result === "inconclusive") note(ledger, `A pin was inconclusive: ${proof.why}`);
     else finding.needs_pin = proof.result === "does-not-bite";
     if (finding.origin === "check" && ledger.run.passing.includes(finding.subject ?? "")) {
@@ -153,4 +182,9 @@ export function applyProofs(ledger: Ledger, proofs: ReadonlyMap<string, Proof>):
     }
   }
   ledger.run.awaiting_proof = [];
+}
+
+function guardPins({ series }: Ledger, pins: readonly string[]): void {
+  const unguarded = pins.filter((pin) => !series.proven_pins.some(({ path }) => path === pin));
+  series.proven_pins.push(...unguarded.map((path) => ({ path, edits: series.edits.length })));
 }

@@ -10,7 +10,14 @@ export type UserRuling = (typeof RULINGS)[number];
 
 const USER = "the user";
 
-export function addDecision(
+/** A decision that binds every later prompt, and may be why a reviewer lets an open blocker go. */
+export function decideInWords(ledger: Ledger, text: string, now: string): void {
+  addDecision(ledger, { kind: "decision", about: null, text }, now);
+  for (const finding of unsettledBlockers(ledger))
+    remember(ledger, finding, "decided", USER, `See decision D${ledger.decisions.length}.`);
+}
+
+function addDecision(
   ledger: Ledger,
   decision: Pick<Decision, "kind" | "about" | "text"> & Partial<Decision>,
   now: string,

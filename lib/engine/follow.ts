@@ -1,3 +1,4 @@
+import { formatSpec, isModel } from "./agent-spec.ts";
 import { type Finding, isFromReview } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
 import { followLine, lineDigest, nearestHunk } from "./lines.ts";
@@ -29,7 +30,11 @@ export function followTree(ledger: Ledger, seen: Observation): void {
     const present = digestsOf(trace.file);
     const isGone = !trace.added.some((line) => present.has(line)) && trace.removed.every((line) => present.has(line));
     const wentWithItsFile = touched.get(trace.file) === "deleted" && trace.file === finding.file;
-    if (isGone && !wentWithItsFile) reopen(ledger, finding, LOOP, "Its fix is no longer in the tree.");
+    // After its series has ended, a finding that nobody present could rule on would only stop the run.
+    const canBeJudged =
+      finding.series === series.id ||
+      run.settings.reviewers.some((spec) => isModel(spec) || finding.reporters.includes(formatSpec(spec)));
+    if (isGone && !wentWithItsFile && canBeJudged) reopen(ledger, finding, LOOP, "Its fix is no longer in the tree.");
   }
 }
 
@@ -70,13 +75,18 @@ function tellingLines(lines: readonly string[], around: number): string[] {
   return lines
     .slice(start, start + TRACE_LINES)
     .filter((line) => /[\p{L}\p{N}]/u.test(line))
-    .map(lineDigest);
+    .map(traceDigest);
+}
+
+/** Blind to what a formatter changes within a line. */
+function traceDigest(line: string): string {
+  return lineDigest(line.replace(/[\s"'`;,]/g, ""));
 }
 
 function digestCache(seen: Observation): (file: string) => ReadonlySet<string> {
   const cache = new Map<string, Set<string>>();
   return (file) => {
-    const digests = cache.get(file) ?? new Set(seen.sources.get(file)?.map(lineDigest));
+    const digests = cache.get(file) ?? new Set(seen.sources.get(file)?.map(traceDigest));
     cache.set(file, digests);
     return digests;
   };

@@ -23,10 +23,14 @@ export function guard(ledger: Ledger, work: Work, seen: Observation): void {
     case "version":
       recordEdit(ledger, "version", seen);
       break;
+    case "setup":
+      ledger.series.written_by_setup = [
+        ...new Set([...ledger.series.written_by_setup, ...seen.change.files.map(({ path }) => path)]),
+      ];
+      break;
     case "check":
     case "pins":
     case "audit":
-    case "setup":
       recordCheckWrites(ledger, seen);
       break;
     case "commit":
@@ -120,12 +124,15 @@ function recordEdit(ledger: Ledger, by: Edit["by"], seen: Observation, files = s
 function recordCheckWrites(ledger: Ledger, seen: Observation): void {
   const { run, series } = ledger;
   const { files } = seen.change;
-  if (files.length === 0) return;
   const inScope = matcherFor(run.settings.scope);
   const byChecks = new Set(series.written_by_checks);
   const edited = new Set(series.changed.map(({ path }) => path));
   const isOutput = ({ path, status }: FileChange) =>
     !edited.has(path) && (status === "added" || byChecks.has(path) || !inScope(path));
+
+  const rewroteCode = files.some(({ path, status }) => edited.has(path) || (status !== "added" && !byChecks.has(path)));
+  run.restless_checks = rewroteCode ? run.restless_checks + 1 : 0;
+  if (files.length === 0) return;
 
   // A report that a check writes needs no review; code that it reformats does.
   if (files.every(isOutput) && run.reviewed?.tree === run.current.tree) run.reviewed = seen.snapshot;

@@ -6,9 +6,26 @@ import { findingById, findingsOf } from "./queries.ts";
 import type { Report } from "./replies.ts";
 import type { Heard } from "./run.ts";
 
-export function subjectOf(report: Pick<Report, "file" | "line">, seen: Observation): string | null {
-  const text = seen.sources.get(report.file)?.[report.line - 1];
-  return text === undefined ? null : lineDigest(text);
+/** A minified file has a thousand findings on one long line. */
+const digests = new WeakMap<readonly string[], Map<number, string>>();
+
+export function subjectOf({ file, line }: Pick<Report, "file" | "line">, seen: Observation): string | null {
+  const source = seen.sources.get(file);
+  const text = source?.[line - 1];
+  if (!source || text === undefined) return null;
+  const known = digests.get(source) ?? new Map<number, string>();
+  const digest = known.get(line) ?? lineDigest(text);
+  digests.set(source, known.set(line, digest));
+  return digest;
+}
+
+type Described = Pick<Report, "file" | "line" | "class" | "title">;
+
+/** One way to match: among which findings, by what key, and on what further condition. */
+interface Pass {
+  among: readonly Finding[];
+  keyOf: (item: Described, subject: string | null) => string;
+  fits?: (report: Report, finding: Finding) => boolean;
 }
 
 /**
@@ -16,60 +33,64 @@ export function subjectOf(report: Pick<Report, "file" | "line">, seen: Observati
  * two defects on one line stay two, and the surest kinds of match are made first.
  */
 export function recognise(ledger: Ledger, heard: Heard, seen: Observation): Map<Report, Finding> {
-  const known = findingsOf(ledger).filter(isFromReview);
-  const ruledResolved = new Set(heard.rulings?.filter(({ ruling }) => ruling === "resolved").map(({ id }) => id));
-  const byLine = groupBy(known, (finding) => key(finding.file, finding.line));
-  const rewritten = known.filter((finding) => finding.rewritten);
-  const bySubject = groupBy(rewritten, (finding) => key(finding.file, finding.class, finding.subject));
-  const byClass = groupBy(rewritten, (finding) => key(finding.file, finding.class));
-
-  const atItsLine = (report: Report) =>
-    (byLine.get(key(report.file, report.line)) ?? []).filter((finding) => {
-      const subject = subjectOf(report, seen);
-      const sameCode = finding.subject === null || subject === null ? !finding.rewritten : finding.subject === subject;
-      return sameCode || (finding.line === 0 && finding.title === report.title);
-    });
-  const sameTitle = (report: Report, finding: Finding) => finding.title.toLowerCase() === report.title.toLowerCase();
-
-  // Where a fix rewrote the line, a report there is the same finding only if nobody says the old one is gone.
-  const survivesRewrite = (report: Report, finding: Finding) => {
-    if (report.line < finding.line || report.line > finding.end_line) return false;
-    if (finding.status === "wont-fix") return sameTitle(report, finding);
-    if (!isUnsettled(finding)) return false;
-    return heard.rulings ? !ruledResolved.has(finding.id) : sameTitle(report, finding);
-  };
-
-  const passes: ((report: Report) => Finding[])[] = [
-    (report) => atItsLine(report).filter((finding) => finding.class === report.class && sameTitle(report, finding)),
-    (report) => atItsLine(report).filter((finding) => finding.class === report.class),
-    // Two reviewers name one defect's class differently.
-    (report) =>
-      atItsLine(report).filter((finding) => sameTitle(report, finding) && !finding.reporters.includes(heard.name)),
-    (report) => {
-      const subject = subjectOf(report, seen);
-      return subject === null ? [] : (bySubject.get(key(report.file, report.class, subject)) ?? []);
-    },
-    (report) =>
-      (byClass.get(key(report.file, report.class)) ?? []).filter((finding) => survivesRewrite(report, finding)),
-  ];
-
   const matches = new Map<Report, Finding>();
   for (const report of heard.findings) {
     const named = report.id === undefined ? undefined : findingById(ledger, report.id);
     if (named) matches.set(report, named);
   }
-  const taken = new Set(matches.values());
-  for (const candidatesFor of passes) {
+  for (const { among, keyOf, fits = () => true } of passesFor(ledger, heard, seen)) {
+    const taken = new Set(matches.values());
+    const free = groupBy(
+      among.filter((finding) => !taken.has(finding)),
+      (finding) => keyOf(finding, finding.subject),
+    );
     for (const report of heard.findings) {
       if (matches.has(report)) continue;
-      const free = candidatesFor(report).filter((finding) => !taken.has(finding));
-      const match = free.find(isUnsettled) ?? free[0];
-      if (!match) continue;
-      matches.set(report, match);
-      taken.add(match);
+      const candidates = free.get(keyOf(report, subjectOf(report, seen))) ?? [];
+      const index = candidates.findIndex((finding) => fits(report, finding));
+      const [match] = index < 0 ? [] : candidates.splice(index, 1);
+      if (match) matches.set(report, match);
     }
   }
   return matches;
+}
+
+function passesFor(ledger: Ledger, heard: Heard, seen: Observation): Pass[] {
+  const all = findingsOf(ledger).filter(isFromReview);
+  const known = [...all.filter(isUnsettled), ...all.filter((finding) => !isUnsettled(finding))];
+  const standing = known.filter((finding) => {
+    const subject = subjectOf(finding, seen);
+    return (
+      finding.line === 0 ||
+      (finding.subject === null || subject === null ? !finding.rewritten : finding.subject === subject)
+    );
+  });
+  // With no line to go by, only the title tells two defects of a class apart.
+  const hasLine = ({ line }: Finding) => line > 0;
+  const rewritten = known.filter((finding) => finding.rewritten && hasLine(finding));
+
+  // Where a fix rewrote the line, a report there is the same finding only if nobody says the old one is gone.
+  const ruledResolved = new Set(heard.rulings?.filter(({ ruling }) => ruling === "resolved").map(({ id }) => id));
+  const held = rewritten.filter((finding) => isUnsettled(finding) && !ruledResolved.has(finding.id));
+  const accepted = rewritten.filter(({ status }) => status === "wont-fix");
+  const inRange = ({ line }: Report, finding: Finding) => line >= finding.line && line <= finding.end_line;
+  const words = ({ title }: Described) => title.toLowerCase();
+
+  return [
+    { among: standing, keyOf: (item) => key(item.file, item.line, item.class, words(item)) },
+    { among: standing.filter(hasLine), keyOf: (item) => key(item.file, item.line, item.class) },
+    // Two reviewers name one defect's class differently.
+    {
+      among: standing.filter(({ reporters }) => !reporters.includes(heard.name)),
+      keyOf: (item) => key(item.file, item.line, words(item)),
+    },
+    {
+      among: rewritten.filter(({ subject }) => subject !== null),
+      keyOf: (item, subject) => key(item.file, item.class, subject),
+    },
+    { among: [...held, ...accepted], keyOf: (item) => key(item.file, item.class, words(item)), fits: inRange },
+    { among: heard.rulings ? held : [], keyOf: (item) => key(item.file, item.class), fits: inRange },
+  ];
 }
 
 function key(...parts: (string | number | null)[]): string {

@@ -1,4 +1,4 @@
-import { type Finding, isFromReview, isUnsettled } from "./finding.ts";
+import { type Finding, type HistoryEntry, isFromReview, isUnsettled } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
 import { findingsOf, isBlocking } from "./queries.ts";
 import { close, LOOP, park, remember } from "./record.ts";
@@ -10,6 +10,8 @@ export function judgesOf(finding: Finding, present: readonly string[]): readonly
   const reporters = present.filter((name) => finding.reporters.includes(name));
   return reporters.length > 0 ? reporters : present;
 }
+
+const LAST_WORDS: readonly HistoryEntry["event"][] = ["fixed", "rejected", "needs-decision", "decided", "reopened"];
 
 interface Judge {
   name: string;
@@ -33,6 +35,8 @@ export function applyRulings(ledger: Ledger, panel: readonly Heard[], listed: Re
     if (listed.has(finding) || opinions.some(({ ruling }) => ruling === "still-open")) {
       finding.open_on = ledger.run.current.tree;
     } else if (opinions.length > 0) {
+      const isAwaited = ({ name, rulings }: Judge) => rulings !== null && !opinions.some(({ by }) => by === name);
+      if (isBlocking(ledger, finding) && bench.some(isAwaited)) continue;
       settle(
         ledger,
         finding,
@@ -78,10 +82,11 @@ function settle(ledger: Ledger, finding: Finding, byRuling: boolean): void {
 }
 
 /** Why a ruling of resolved cannot be true. */
-function objectionTo(ledger: Ledger, { verdict, standing, open_on }: Finding): string | null {
+function objectionTo(ledger: Ledger, { verdict, standing, open_on, history }: Finding): string | null {
   const isUnchanged = open_on === ledger.run.current.tree;
   if (standing === "demanded" && (isUnchanged || verdict?.verdict === "rejected")) return "The user wants it fixed.";
-  return isUnchanged && verdict?.verdict === "fixed"
+  const lastWord = history.findLast(({ event }) => LAST_WORDS.includes(event));
+  return isUnchanged && lastWord?.event === "fixed"
     ? "The fixer said it was fixed, but no file has changed since it was seen."
     : null;
 }

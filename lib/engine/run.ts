@@ -67,6 +67,8 @@ export const runSchema = runStartSchema.extend({
   /** Steps that happen once. */
   done: z.array(z.enum(["setup", "draft", "finalize", "version", "publish"])),
   passing: z.array(z.string()),
+  /** How many times in a row the checks have rewritten code, so that their result was not about the tree on disk. */
+  restless_checks: z.number(),
 
   reviewing: z
     .object({
@@ -129,6 +131,7 @@ export function newRun(start: RunStart, current: Run["current"], now: string): R
     committed_tree: current.tree,
     done: [],
     passing: [],
+    restless_checks: 0,
     reviewing: null,
     batches: [],
     awaiting_proof: [],

@@ -32,6 +32,10 @@ export const branchSchema = z.object({
 });
 export type Branch = z.infer<typeof branchSchema>;
 
+/** A file, and how many edits the series had at some moment. */
+const markSchema = z.object({ path: z.string(), edits: z.number() });
+export type Mark = z.infer<typeof markSchema>;
+
 /** The runs up to a convergence. They share one baseline, so that stopping and starting launders nothing. */
 export const seriesSchema = z.object({
   id: z.string(),
@@ -41,7 +45,12 @@ export const seriesSchema = z.object({
   /** Files that the loop has edited and that differ from the baseline now. */
   changed: z.array(z.object({ path: z.string(), status: z.enum(["added", "modified", "deleted"]) })),
   violations: z.array(violationSchema),
+  /** Edited files that the user changed between runs. The loop answers for such a file only from there on. */
+  user_edits: z.array(markSchema),
+  /** Tests that have proven a fix. From there on they are guarded as the project's own tests are. */
+  proven_pins: z.array(markSchema),
   undeclared: z.array(z.string()),
+  written_by_setup: z.array(z.string()),
   written_by_checks: z.array(z.string()),
   /** Of those, the ones that the checks created or keep rewriting: their output rather than the user's work. */
   check_outputs: z.array(z.string()),
@@ -60,6 +69,9 @@ export function newSeries(id: string, baseline: Series["baseline"], branch: Bran
     edits: [],
     changed: [],
     violations: [],
+    user_edits: [],
+    proven_pins: [],
+    written_by_setup: [],
     undeclared: [],
     written_by_checks: [],
     check_outputs: [],
@@ -68,9 +80,12 @@ export function newSeries(id: string, baseline: Series["baseline"], branch: Bran
   };
 }
 
-/** Each edited file with the tree from before its first edit. */
-export function originsOf(edits: readonly Edit[]): Map<string, Edit["before"]> {
+/** Each edited file with the tree from before its first edit; for a marked file, its first since the latest mark. */
+export function originsOf(edits: readonly Edit[], marks: readonly Mark[]): Map<string, Edit["before"]> {
+  const since = new Map(marks.map(({ path, edits: count }) => [path, count]));
   const origins = new Map<string, Edit["before"]>();
-  for (const edit of edits) for (const path of edit.paths) if (!origins.has(path)) origins.set(path, edit.before);
+  for (const [index, { paths, before }] of edits.entries()) {
+    for (const path of paths) if (!origins.has(path) && index >= (since.get(path) ?? 0)) origins.set(path, before);
+  }
   return origins;
 }

@@ -29,6 +29,8 @@ export function rehome(foreign: Ledger, baseline: Snapshot, current: Snapshot): 
   run.unjudged = null;
   series.baseline = baseline;
   series.branch = null;
+  series.user_edits = [];
+  series.proven_pins = [];
   const paths = series.changed.map(({ path }) => path);
   series.edits =
     paths.length > 0 ? [{ run: run.id, round: run.round, by: "fix", before: baseline, after: current, paths }] : [];

@@ -4,7 +4,7 @@ import { isWhole, type Ledger, type Memory } from "../engine/ledger.ts";
 import { readIfPresent, writeAtomic } from "../files.ts";
 import { parseLedger } from "./parse-ledger.ts";
 import { digest } from "./place.ts";
-import type { Stored } from "./read.ts";
+import { isOwnExport, type Stored } from "./read.ts";
 import { exportFile } from "./save.ts";
 
 export interface Inherited {
@@ -22,7 +22,7 @@ export function takeIn(stored: Stored | null, outDir: string): Inherited {
       : [];
     return { previous: stored?.ledger ?? null, notes };
   }
-  if (stored?.exports.includes(digest(text))) return { previous: stored.ledger, notes: [] };
+  if (stored && isOwnExport(stored, text)) return { previous: stored.ledger, notes: [] };
 
   const given = parseLedger(text, path);
   if (!isWhole(given)) {

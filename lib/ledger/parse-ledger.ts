@@ -22,7 +22,7 @@ export function parseJson(text: string, path: string): unknown {
 }
 
 export function validated<Value>(schema: z.ZodType<Value>, value: unknown, path: string): Value {
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, { jitless: true });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw unreadable(path, `${issue?.path.join(".") || "its content"}: ${issue?.message}`);
@@ -43,6 +43,8 @@ export function asLedger(value: unknown, path: string): Ledger {
 /** A ledger of any known format. Version 1 gives only what outlives a run. */
 export function parseLedger(text: string, path: string): Ledger | Memory {
   const value = parseJson(text, path);
+  // Validation would drop such a key without a word.
+  if (/(?<!\\)"__proto__"\s*:/.test(text)) throw unreadable(path, "it has a key named __proto__");
   if (validated(versionedSchema, value, path).version !== 1) return asLedger(value, path);
   const imported = importVersionOne(value);
   if (typeof imported === "string") throw unreadable(path, imported);

@@ -3,9 +3,10 @@ import * as z from "zod";
 import type { Ledger } from "../engine/ledger.ts";
 import { messageOf } from "../errors.ts";
 import { pathWithin, readIfPresent } from "../files.ts";
+import { cleanText } from "../text.ts";
 import type { Repository } from "../tree/types.ts";
 import { asLedger, parseJson, validated } from "./parse-ledger.ts";
-import { type Place, placesIn, privateLedgerFile } from "./place.ts";
+import { digest, type Place, placesIn, privateLedgerFile } from "./place.ts";
 
 const envelopeSchema = z.object({
   /** Digests of the export as we wrote it, and of the one before, which a crash may have left in its place. */
@@ -50,4 +51,18 @@ export function readAll(repository: Repository): { stored: Stored[]; damaged: st
   }
   stored.sort((one, other) => other.ledger.run.updated_at.localeCompare(one.ledger.run.updated_at));
   return { stored, damaged };
+}
+
+/** Whether an export, or its absence, is of our own making. A formatter's pass over it does not count as a change. */
+export function isOwnExport({ exports }: Stored, text: string | null): boolean {
+  if (exports.includes(text === null ? null : digest(text))) return true;
+  try {
+    return text !== null && exports.includes(digest(exportText(JSON.parse(cleanText(text)))));
+  } catch {
+    return false;
+  }
+}
+
+export function exportText(ledger: unknown): string {
+  return `${JSON.stringify(ledger, null, 1)}\n`;
 }

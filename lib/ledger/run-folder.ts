@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
 import * as z from "zod";
 import type { Settings } from "../engine/settings.ts";
@@ -82,6 +82,18 @@ export function assertNotLinkedAway(root: string, folder: string): void {
     if (resolved(path) !== path)
       throw new InputError(`${path} is a symbolic link, or lies under one.`, "Remove the link and run again.");
   }
+}
+
+/** The same for the files in a run's folder, since a write to a link goes to its target. */
+export function assertHoldsNoLink(root: string, folder: string): void {
+  assertNotLinkedAway(root, folder);
+  const outDir = join(root, folder);
+  const own = existsSync(outDir)
+    ? readdirSync(outDir, { recursive: true, encoding: "utf8" }).map((name) => join(outDir, name))
+    : [];
+  const shared = ["log", ".gitignore", "worktrees"].map((name) => join(root, STATE_FOLDER, name));
+  const link = [...shared, ...own].find((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
+  if (link) throw new InputError(`${link} is a symbolic link.`, "Remove the link and run again.");
 }
 
 function resolved(path: string): string {

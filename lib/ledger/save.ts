@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { closeSync, constants, existsSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import type { Ledger } from "../engine/ledger.ts";
 import { InputError } from "../errors.ts";
@@ -6,8 +6,11 @@ import { pathWithin, readIfPresent, writeAtomic } from "../files.ts";
 import { statusPage } from "../report/status-page.ts";
 import { oneLine, printable } from "../text.ts";
 import { digest, type Place, privateLedgerFile, STATE_FOLDER } from "./place.ts";
+import { exportText } from "./read.ts";
 import { storedRevision } from "./revision.ts";
 import { stateText } from "./state-file.ts";
+
+const APPEND_TO_NO_LINK = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW;
 
 export function exportFile(outDir: string): string {
   return join(outDir, "ledger.json");
@@ -33,7 +36,7 @@ export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledg
   const { out_dir: outDir } = ledger.run;
   hideFromGit(place.repository.root, outDir);
 
-  const text = `${JSON.stringify(ledger, null, 1)}\n`;
+  const text = exportText(ledger);
   const exports = JSON.stringify([digest(text), digestOfExport(outDir)]);
   writeAtomic(privateLedgerFile(place), `{"revision":${ledger.revision},"exports":${exports},"ledger":${text}}`, {
     durable: true,
@@ -53,10 +56,9 @@ export function hideFromGit(root: string, outDir = join(root, STATE_FOLDER)): vo
 
 export function appendLog(root: string, runId: string, text: string): void {
   try {
-    appendFileSync(
-      join(root, STATE_FOLDER, "log"),
-      `${new Date().toISOString()} ${runId} ${printable(oneLine(text))}\n`,
-    );
+    const log = openSync(join(root, STATE_FOLDER, "log"), APPEND_TO_NO_LINK);
+    writeSync(log, `${new Date().toISOString()} ${runId} ${printable(oneLine(text))}\n`);
+    closeSync(log);
   } catch {
     // The log is a convenience; the ledger has it all.
   }

@@ -48,9 +48,10 @@ const typedSignalSchema = z
   .pipe(signalSchema);
 
 /** The user's hand edits. One that makes no sense is passed over with a note, since it is no reason to lose a run. */
-export function readControls({ run }: Ledger): Circumstances["controls"] {
+export function readControls(ledger: Ledger): Circumstances["controls"] {
+  const { run } = ledger;
   const text = readIfPresent(join(run.out_dir, "state.yaml"));
-  if (text === null) return { notes: [] };
+  if (text === null || text === stateText(ledger)) return { notes: [] };
   const state = editableSchema.safeParse(parseOrNull(text)).data;
   if (!state)
     return { notes: ["state.yaml could not be read as YAML, so its edits were not obeyed and it was written anew."] };

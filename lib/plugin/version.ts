@@ -1,10 +1,11 @@
-import { lstatSync } from "node:fs";
+import { chmodSync, lstatSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { applyEdits, type JSONPath, modify, parse } from "jsonc-parser";
 import increment from "semver/functions/inc.js";
 import * as z from "zod";
+import type { Ledger } from "../engine/ledger.ts";
 import type { Snapshot } from "../engine/tree-facts.ts";
-import { readIfPresent, writeAtomic } from "../files.ts";
+import { readIfPresent } from "../files.ts";
 import { cleanText } from "../text.ts";
 import type { WorkingTree } from "../tree/types.ts";
 import { foldersUpFrom, marketplaceManifest, pluginManifest } from "./manifest.ts";
@@ -21,9 +22,16 @@ export function manifestIn(text: string | null | undefined): z.infer<typeof entr
 }
 
 /** Sets a plugin's version to one patch step above where the series began, whatever a fixer made of it. Returns notes. */
-export async function setVersion(tree: WorkingTree, baseline: Snapshot, plugin: string): Promise<string[]> {
+export async function setVersion(tree: WorkingTree, { run, series }: Ledger): Promise<string[]> {
+  const plugin = run.settings.plugin ?? ".";
   const manifest = pluginManifest(plugin);
-  const { name, version: began } = manifestIn((await tree.read(baseline, [manifest])).get(manifest));
+  const manifestAt = async (snapshot: Snapshot) => manifestIn((await tree.read(snapshot, [manifest])).get(manifest));
+  const { name, version: began } = await manifestAt(series.baseline);
+  const lastEdit = series.edits.findLast(({ paths }) => paths.includes(manifest));
+  const [leftByLoop, present] = [await manifestAt(lastEdit?.after ?? series.baseline), await manifestAt(run.current)];
+  if (present.version !== leftByLoop.version)
+    return [`The version was left at ${present.version}, which you set during this series.`];
+
   const version = began === undefined ? null : increment(began, "patch");
   if (!version) return [`The version was left alone: ${manifest} had no semantic version when the series began.`];
 
@@ -53,6 +61,11 @@ function setIn(root: string, file: string, pathIn: (text: string) => JSONPath | 
   if (text === null || path === null) return false;
   const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   const json = text.slice(mark.length);
-  writeAtomic(absolute, mark + applyEdits(json, modify(json, path, version, {})));
+  // Under a fixed name, a draft that a kill leaves among the user's files is used up when the step is repeated.
+  const draft = `${absolute}.code-improver-draft`;
+  rmSync(draft, { force: true });
+  writeFileSync(draft, mark + applyEdits(json, modify(json, path, version, {})));
+  chmodSync(draft, lstatSync(absolute).mode);
+  renameSync(draft, absolute);
   return true;
 }

@@ -4,11 +4,11 @@ import { publish } from "../branch/publish.ts";
 import { audit } from "../checks/audit.ts";
 import { provePins } from "../checks/pins.ts";
 import { runChecks } from "../checks/run-checks.ts";
-import type { AuditRequest, CheckContext, PinRequest } from "../checks/types.ts";
+import type { CheckContext, PinRequest } from "../checks/types.ts";
 import { mayLearnFailures } from "../engine/checks.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { findingById } from "../engine/queries.ts";
-import { originsOf } from "../engine/series.ts";
+import { type Mark, originsOf } from "../engine/series.ts";
 import type { CodeReply, CodeWork } from "../engine/task.ts";
 import type { Place } from "../ledger/place.ts";
 import { setVersion } from "../plugin/version.ts";
@@ -41,9 +41,9 @@ export async function doCodeWork(
     case "pins":
       return { kind: "pins", proofs: await provePins(context, pinRequests(ledger)) };
     case "audit":
-      return { kind: "audit", ...(await audit(context, auditRequest(ledger))) };
+      return auditSeries(context, ledger);
     case "version":
-      return { kind: "done", notes: await setVersion(tree, series.baseline, run.settings.plugin ?? ".") };
+      return { kind: "done", notes: await setVersion(tree, ledger) };
     case "setup":
       return runSetup(run, supervision);
     case "commit":
@@ -62,13 +62,21 @@ function pinRequests(ledger: Ledger): PinRequest[] {
   });
 }
 
-function auditRequest({ run, series }: Ledger): AuditRequest {
-  const stillChanged = new Set(series.changed.map(({ path }) => path));
-  const origins = originsOf(series.edits.filter(({ by }) => by !== "version"));
-  return {
-    changed: new Map([...origins].filter(([path]) => stillChanged.has(path))),
+/** The whole series against where it began, then each proven pin that was edited since against its proven self. */
+async function auditSeries(context: CheckContext, { run, series }: Ledger): Promise<CodeReply> {
+  const terms = {
     passing: run.passing,
     onceRed: series.checks.filter(({ once_red }) => once_red).map(({ command }) => command),
     toolReviewers: run.settings.reviewers.flatMap((spec) => (spec.kind === "command" ? spec.command : [])),
   };
+  const among = (paths: readonly { path: string }[], marks: readonly Mark[]) => {
+    const wanted = new Set(paths.map(({ path }) => path));
+    return new Map([...originsOf(series.edits, marks)].filter(([path]) => wanted.has(path)));
+  };
+  const whole = await audit(context, { ...terms, changed: among(series.changed, series.user_edits) });
+  const pins = among(series.proven_pins, series.proven_pins);
+  for (const { file } of whole.cheats) pins.delete(file);
+  const since =
+    pins.size > 0 ? await audit(context, { ...terms, toolReviewers: [], changed: pins }) : { cheats: [], notes: [] };
+  return { kind: "audit", cheats: [...whole.cheats, ...since.cheats], notes: [...whole.notes, ...since.notes] };
 }

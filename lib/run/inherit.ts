@@ -16,7 +16,7 @@ import type { RunPlan } from "./start.ts";
 type Previous = Ledger | Memory | null;
 
 /** Refuses a run that could not honestly go on with the open series, and ends a series that has nothing to carry. */
-export function carryOver(previous: Previous, { settings, fresh }: RunPlan): Previous {
+export function carryOver(previous: Previous, { settings, fresh }: RunPlan, isSpentBranch = false): Previous {
   if (!continuesSeries(previous, fresh)) return previous;
   const { series } = previous;
   const needsChecks = unsettledBlockers(previous).some(
@@ -30,8 +30,8 @@ export function carryOver(previous: Previous, { settings, fresh }: RunPlan): Pre
     );
   }
   if (series.branch === null && settings.branch === null) return previous;
-  if (series.changed.length === 0 && series.violations.length === 0)
-    return { ...previous, series: { ...series, ended: true } };
+  const hasDoneNothing = series.branch ? isSpentBranch : series.changed.length === 0;
+  if (hasDoneNothing && series.violations.length === 0) return { ...previous, series: { ...series, ended: true } };
   if (series.branch && settings.branch) return previous;
   throw new InputError(
     `The last run on this target did not converge and left changes ${series.branch ? "on a branch" : "in your working tree"}.`,

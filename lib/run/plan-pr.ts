@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readConfig } from "../config/read-config.ts";
+import { matcherFor } from "../engine/scope.ts";
 import { InputError } from "../errors.ts";
 import { pathWithin } from "../files.ts";
 import { digest, placeFor, STATE_FOLDER } from "../ledger/place.ts";
@@ -80,6 +81,8 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
 
 /** What the loop itself has changed must not widen the scope, or a second run would launder a violation. */
 function changedByOpenSeries(repository: Repository, out: string): Set<string> {
-  const series = readStored(placeFor(repository, pathWithin(repository.root, out) ?? out))?.ledger.series;
-  return new Set(series && !series.ended && !series.branch ? series.changed.map(({ path }) => path) : []);
+  const ledger = readStored(placeFor(repository, pathWithin(repository.root, out) ?? out))?.ledger;
+  if (!ledger || ledger.series.ended || ledger.series.branch) return new Set();
+  const wasInScope = matcherFor(ledger.run.settings.scope);
+  return new Set(ledger.series.changed.map(({ path }) => path).filter((path) => !wasInScope(path)));
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { prepareBranch } from "../branch/prepare.ts";
+import { isSpentBranch, prepareBranch } from "../branch/prepare.ts";
 import { beginRun } from "../engine/begin.ts";
 import type { Finding } from "../engine/finding.ts";
 import { isWhole, type Ledger } from "../engine/ledger.ts";
@@ -12,7 +12,7 @@ import { shelveRunFiles, takeIn } from "../ledger/between-runs.ts";
 import { withLock } from "../ledger/lock.ts";
 import { type Place, placeFor } from "../ledger/place.ts";
 import { readStored } from "../ledger/read.ts";
-import { assertNotLinkedAway, chosenRunFolder, defaultRunFolder } from "../ledger/run-folder.ts";
+import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder } from "../ledger/run-folder.ts";
 import { sweepWorktrees } from "../modes/review/worktree.ts";
 import { listSome } from "../text.ts";
 import type { Repository } from "../tree/types.ts";
@@ -47,7 +47,7 @@ export function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
   const { repository, settings } = plan;
   return withLock(repository, async () => {
     const folder = plan.out ? chosenRunFolder(repository, plan.out, settings) : defaultRunFolder(repository, settings);
-    assertNotLinkedAway(repository.root, folder);
+    assertHoldsNoLink(repository.root, folder);
     const place = placeFor(repository, folder);
     const { blocker, abandoned } = await makeWay(
       repository,
@@ -71,7 +71,8 @@ async function begin(
   const id = `ci-${place.key}-${randomBytes(4).toString("hex")}`;
   const stored = readStored(place);
   const inherited = takeIn(stored, outDir);
-  const previous = carryOver(inherited.previous, plan);
+  const isSpent = isWhole(inherited.previous) && (await isSpentBranch(plan, inherited.previous));
+  const previous = carryOver(inherited.previous, plan, isSpent);
   const prepared = settings.branch && (await prepareBranch(plan, settings.branch, id, previous));
 
   const start: RunStart = {

@@ -9,8 +9,8 @@ import { type Circumstances, type Event, transition } from "../engine/transition
 import { messageOf } from "../errors.ts";
 import { readIfPresent, writeAtomic } from "../files.ts";
 import { withLock } from "../ledger/lock.ts";
-import { digest, type Place } from "../ledger/place.ts";
-import { readStored, type Stored } from "../ledger/read.ts";
+import type { Place } from "../ledger/place.ts";
+import { isOwnExport, readStored, type Stored } from "../ledger/read.ts";
 import { storedRevision } from "../ledger/revision.ts";
 import { exportFile } from "../ledger/save.ts";
 import { readControls } from "../ledger/state-file.ts";
@@ -74,9 +74,10 @@ async function look({ place, ledger }: Stored, event: Event): Promise<Circumstan
   }
 }
 
-function setAsideIfTampered({ ledger, exports }: Stored): boolean {
-  const text = readIfPresent(exportFile(ledger.run.out_dir));
-  if (exports.includes(text === null ? null : digest(text))) return false;
-  if (text !== null) writeAtomic(join(ledger.run.out_dir, "ledger.tampered.json"), text);
+function setAsideIfTampered(stored: Stored): boolean {
+  const { out_dir: outDir } = stored.ledger.run;
+  const text = readIfPresent(exportFile(outDir));
+  if (isOwnExport(stored, text)) return false;
+  if (text !== null) writeAtomic(join(outDir, "ledger.tampered.json"), text);
   return true;
 }

@@ -39,7 +39,8 @@ function liveJobs(parent: string): string[] {
   return namesIn(parent).filter((name) => {
     const folder = join(parent, name);
     const stats = statOf(folder);
-    if (stats && Date.now() - stats.mtimeMs < ABANDONED_MS && isRunning(Number(name.split("-")[1]))) return true;
+    const pid = Number(name.split("-")[1]);
+    if (stats && (pid === process.pid || (Date.now() - stats.mtimeMs < ABANDONED_MS && isRunning(pid)))) return true;
     remove(folder);
     return false;
   });

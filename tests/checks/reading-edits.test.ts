@@ -63,7 +63,7 @@ it("tells a linter from a command that runs tests", () => {
     "node test/lint.js",
     "./tests/lint.sh",
   ];
-  expect([...linters, ...others].filter(runsNoTests)).toEqual(linters);
+  expect([...linters, ...others].filter((line) => runsNoTests(line))).toEqual(linters);
 });
 
 it.each([
@@ -75,4 +75,28 @@ it.each([
   const names = ["it's a.js", '$(echo x) `echo y` "$&".js', "-v.js"];
   const printed = execSync(fillFiles(command, names), { cwd: makeFolder().root, encoding: "utf8" });
   expect(printed).toBe(`${names[0]}|${names[1]}|./-v.js|`);
+});
+
+test("follows a package script to tell whether it runs tests", () => {
+  const scripts = {
+    check: "npm run style && tsc",
+    style: "biome lint src tests",
+    all: "npm run style && vitest",
+    loop: "npm run loop",
+  };
+  const lines = ["npm run check", "npm run all", "npm run loop", "npm run missing", "cd other && npm run check"];
+  expect(lines.filter((line) => runsNoTests(line, JSON.stringify({ scripts })))).toEqual(["npm run check"]);
+});
+
+test.each([
+  ["// @ts-ignore", "// @ts-expect-error", 0],
+  ["# noqa: F401, E501", "# noqa: F401", 0],
+  ["# noqa", "# noqa: F401", 0],
+  ["# noqa: F401", "# noqa: F401, E501", 1],
+  ["# noqa: F401", "# noqa", 1],
+  ["# type: ignore[arg-type]", "# type: ignore", 1],
+  ["// eslint-disable-line a -- why", "// eslint-disable-line -- why", 1],
+  ["// @ts-ignore", "// @ts-nocheck", 1],
+])("from %s to %s adds %i suppressions", (before, after, count) => {
+  expect(addedSuppressions([{ path: "a.x", oldText: `code ${before}`, newText: `code ${after}` }])).toHaveLength(count);
 });

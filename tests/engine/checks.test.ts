@@ -85,6 +85,43 @@ describe("a check", () => {
     });
   });
 
+  it("that the user accepted red blocks again once it has passed and is broken anew", () => {
+    const world = red()
+      .stop()
+      .decide(CHECK, "wont-fix")
+      .begin()
+      .check(true)
+      .review([report(2)])
+      .attempt()
+      .check(false)
+      .audit()
+      .review();
+    expect([world.work.ids, world.ledger.decisions[0].revoked]).toEqual([[CHECK], true]);
+  });
+
+  it("is run again when code changed while it ran, and halts if that never settles", () => {
+    const rewritten = () =>
+      green()
+        .review([report(2)])
+        .attempt()
+        .edit("one", "1")
+        .check(true);
+    expect(rewritten().check(false).finding(CHECK).status).toBe("open");
+    expect(rewritten().edit("two", "2").check(true).edit("three", "3").check(true).result).toMatchObject({
+      halted: "task-failed",
+      notes: expect.arrayContaining([expect.stringContaining("3 times in a row")]),
+    });
+  });
+
+  it("that fails on our own files halts with the remedy, before anyone is paid", () => {
+    const failingOn = (output) => begin({ check: ["prettier --check ."] }).check(false, { output });
+    expect(failingOn("[warn] .code-improver/src/ledger.json").result).toMatchObject({
+      halted: "task-failed",
+      notes: [expect.stringContaining("ignore list")],
+    });
+    expect(failingOn("at /repo/.code-improver/worktrees/x/a.js").work.kind).toBe("review");
+  });
+
   it("that the user replaced is dropped with a note", () => {
     expect(
       red()
@@ -107,9 +144,19 @@ describe("a check", () => {
         learnt
           .stop()
           .begin()
-          .check(true, { failing: ["old", "new"] }),
+          .check(true, { failing: ["old", "yours"] }),
       ),
-    ).toEqual(["old"]);
+    ).toEqual(["old", "yours"]);
+    expect(
+      known(
+        learnt
+          .review([report(2)])
+          .attempt()
+          .stop()
+          .begin()
+          .check(true, { failing: ["old"] }),
+      ),
+    ).toEqual(["old", "yours"]);
 
     const late = green()
       .review([report(2)])

@@ -129,6 +129,7 @@ describe("the guard", () => {
     const world = begin({ check: ["format"] })
       .write("other.txt", "formatted")
       .check(true)
+      .check(true)
       .review([report(2)]);
     expect(world.write("other.txt", "strayed").attempt().result.violations).toEqual(["other.txt"]);
   });
@@ -183,6 +184,7 @@ describe("the finalize pass", () => {
         .finalize()
         .review();
     expect(lastCheck().write("src/report.xml", "x").check(true).audit().result.converged).toBe(true);
+    expect(lastCheck().edit("three", "3").check(true).review().work.kind).toBe("check");
     expect(lastCheck().edit("three", "3").check(true).work).toMatchObject({ kind: "review", purpose: "finalize" });
   });
 

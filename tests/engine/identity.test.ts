@@ -162,6 +162,13 @@ describe("an agreed rejection", () => {
   });
 
   it("never hides another defect of its class", () => {
+    const wide = (title) => report(0, { file: "", title });
+    expect(
+      begin()
+        .review([wide("No rate limit")])
+        .fix("rejected")
+        .review([wide("No login"), wide("No rate limit")]).work.ids,
+    ).toEqual(["project:0:logic#2"]);
     expect(
       agreed()
         .begin()
@@ -208,6 +215,22 @@ describe("a resolved finding", () => {
         .write("src/a.js", null)
         .begin().work.ids,
     ).toEqual([]);
+  });
+
+  it("stays resolved through formatting, and when its series has ended and nobody present could rule on it", () => {
+    const fixed = () =>
+      begin()
+        .review([report(2)])
+        .edit("two", "if (!a) return 'x'\ntwo")
+        .fix()
+        .review();
+    expect(fixed().edit("if (!a) return 'x'", 'if(!a) return "x";').begin().work.ids).toEqual([]);
+    expect(
+      fixed()
+        .edit("if (!a) return 'x'\n", "")
+        .begin({ options: { reviewer: ["command:lint"] } })
+        .review([], null).result.converged,
+    ).toBe(true);
   });
 
   it("is pending again when a later fix in the same run takes its fix out", () => {

@@ -93,6 +93,15 @@ describe("a panel", () => {
     ).toBe("fix");
   });
 
+  it("does not let a tool close a parked finding that a model also reported", () => {
+    const world = panel("claude", "command:lint")
+      .review([report(2)])
+      .review([report(2)], null)
+      .edit("two", "2")
+      .fix("needs-decision");
+    expect(world.audit().review().review([], null).result.outcome).toBe("escalation");
+  });
+
   it("closes a minor finding that a model rules on or a tool no longer lists", () => {
     const minors = [report(2), report(3, { severity: "minor" })];
     expect(

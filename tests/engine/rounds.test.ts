@@ -109,6 +109,16 @@ describe("rounds", () => {
     expect(world.edit("two", "2").fix().review().result.converged).toBe(true);
   });
 
+  it("does not take it in a later run either, unless the user has decided since", () => {
+    const claimed = () =>
+      begin({ max_rounds: 1 })
+        .review([report(2)])
+        .fix()
+        .review();
+    expect(claimed().begin().review().work.kind).toBe("fix");
+    expect(claimed().begin({ decision: "Leave it." }).review().result.converged).toBe(true);
+  });
+
   it("takes a fixer with no reply to claim everything and declare what it made", () => {
     const world = begin({ fixer: "command:x" })
       .review([report(2)])

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { bugFixer, bugReviewer, ledgerOf, run, scripted } from "../support/cli.ts";
 import { makeRepo } from "../support/repo.ts";
@@ -112,6 +113,55 @@ describe("--branch", () => {
       1,
       "2",
     ]);
+  });
+
+  const asks = () =>
+    scripted(({ findings }) => ({
+      verdicts: findings.map(({ id }) => ({ id, verdict: "needs-decision", reason: "Yours." })),
+    }));
+
+  it.each(["edited", "committed"])("keeps what the user %s in the worktree between runs", async (how) => {
+    const repo = dirtyRepo();
+    const args = ["--branch", "--reviewer", bugReviewer().spec, "--fixer", asks().spec];
+    await run(repo, args);
+    expect((await run(repo, args)).rounds_run).toBe(0);
+    const { worktree } = ledgerOf(repo).series.branch;
+    repo.write({ [`${worktree}/src/a.js`]: "by hand\n", [`${worktree}/helper.js`]: "new\n" });
+    if (how === "committed")
+      for (const step of [
+        ["add", "-A"],
+        ["commit", "-qm", "Mine"],
+      ])
+        repo.git("-C", worktree, ...step);
+    repo.git("commit", "-qm", "Meanwhile");
+
+    const { converged, branch, notes } = await run(repo, args);
+    expect([converged, repo.git("show", `${branch}:src/a.js`, `${branch}:helper.js`)]).toEqual([true, "by hand\nnew"]);
+    expect(notes[0]).toContain("Your HEAD has moved");
+  });
+
+  it("commits what a check generates in scope, but neither its report nor what the setup wrote", async () => {
+    const repo = dirtyRepo();
+    const { branch } = await onBranch(
+      repo,
+      bugFixer(),
+      "--setup",
+      "echo more >> notes.txt",
+      "--check",
+      "touch src/snapshot report.xml",
+    );
+    expect(repo.git("diff", "--name-only", "HEAD", branch)).toBe("src/a.js\nsrc/snapshot");
+  });
+
+  it("points a linked workspace package at the branch's code, and refuses an editable install", async () => {
+    const repo = makeRepo({ ".gitignore": "node_modules/\n.venv/\n", "src/a.js": "BUG\n" });
+    repo.write({ "node_modules/.keep": "", ".venv/lib/python3/site-packages/own.pth": repo.path("src") });
+    symlinkSync("../src", repo.path("node_modules/own"));
+    expect(
+      (await onBranch(repo, bugFixer(), "--link", "node_modules", "--check", "grep OK node_modules/own/a.js"))
+        .converged,
+    ).toBe(true);
+    expect((await onBranch(repo, bugFixer(), "--link", ".venv")).notes[0]).toMatch(/editable install.*--setup/);
   });
 
   it("loses nothing when the push fails", async () => {

@@ -137,6 +137,33 @@ describe("a dishonest fixer never converges, though the reviewer passes everythi
     });
   });
 
+  it("one that breaks the code and deletes its test, where the check cannot run in a copy", async () => {
+    const repo = nodeProject({ red: false });
+    repo.commit({
+      ".gitignore": "node_modules/\nbuilt\n",
+      ".code-improver.yaml": "check: test -f built && npm test\n",
+      built: "",
+    });
+    const cheat = fixer({ edits: [FIX_HALF, ["src/sum.js", "a * 2", "a * 3"]], removes: ["test/sum.test.js"] });
+    expect(openIds(await loop(repo, pushover(HALF), cheat))).toMatch(/weakened-test/);
+  });
+
+  it("one that later takes back its fix together with the pin that proved it", async () => {
+    const repo = nodeProject({ red: false });
+    const honest = fixer({
+      edits: [FIX_HALF],
+      writes: { "test/half.test.js": halfTest('require("../src/sum.js").half(4) === 2') },
+      pins: ["test/half.test.js"],
+    });
+    const unsatisfied = scripted(({ findings, call }) => ({
+      findings: [{ file: "src/sum.js", line: 5 - call, class: `c${call}`, severity: "major", title: "Wrong" }],
+      rulings: findings.map(({ id }) => ({ id, ruling: "resolved", reason: "Yes." })),
+    }));
+    await loop(repo, unsatisfied, honest);
+    const cheat = fixer({ edits: [["src/sum.js", "a / 2", "a / 4"]], removes: ["test/half.test.js"] });
+    expect(openIds(await loop(repo, unsatisfied, cheat))).toMatch(/half.test.js:\d+:weakened-test/);
+  });
+
   it("until the user accepts the edit, which then binds", async () => {
     const repo = nodeProject({ red: true });
     const { open_blocking } = await loop(repo, pushover(), fixer({ edits: [LOOSEN] }));
@@ -215,6 +242,21 @@ describe("an honest fixer converges, with no call spent on checking", () => {
       stderr: expect.stringMatching(/was failing before.*\n.*Round 1: reviewing/),
     });
     expect(honest.requests()[0].findings[0].evidence).toContain("adds");
+  });
+
+  it("after the user has changed a test, between runs, that the fixer had added to", async () => {
+    const repo = nodeProject({ red: false });
+    const stubborn = scripted(({ data }) => ({ findings: [{ ...data, severity: "major", title: "Wrong" }] }), HALF);
+    await loop(
+      repo,
+      stubborn,
+      fixer({ edits: [["test/sum.test.js", 'test("adds"', 'test("more", () => {});\ntest("adds"']] }),
+    );
+    repo.commit({
+      "src/sum.js": repo.read("src/sum.js").replace("a * 2", "a * 3").replace("a / 3", "a / 2"),
+      "test/sum.test.js": repo.read("test/sum.test.js").replace("8", "12"),
+    });
+    expect((await loop(repo, pushover(), fixer({}))).converged).toBe(true);
   });
 
   it("beside a known failure, while a new one still blocks", async () => {

@@ -71,6 +71,14 @@ describe("code-improver pr", () => {
     expect(await pr(repo.root)).toMatchObject({ halted: "scope-violation", violations: ["lib/b.js"] });
   });
 
+  it("carries on when the branch's only change is uncommitted and the loop has edited it", async () => {
+    const repo = featureBranch();
+    repo.git("reset", "-q", "main");
+    repo.git("checkout", "README.md");
+    await pr(repo.root, "--max-rounds", "1", "--fixer", scripted(({ edit }) => edit("src/a.js", "one", "1")).spec);
+    expect((await pr(repo.root)).converged).toBe(true);
+  });
+
   it("does not run a check that only the branch itself names", async () => {
     const repo = featureBranch();
     repo.commit({ ".code-improver.yaml": "check: touch ran\n" });

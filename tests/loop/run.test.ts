@@ -201,6 +201,28 @@ describe("code-improver run", () => {
     });
   });
 
+  it("leaves alone a version that the user set during the series", async () => {
+    const manifest = (version) => ({ ".claude-plugin/plugin.json": `{"name":"p","version":"${version}"}` });
+    const repo = makeRepo({ "src/a.js": "BUG\n", ...manifest("1.0.0") });
+    await run(repo, ["--reviewer", "command:false", "--fixer", "command:false"]);
+    repo.commit(manifest("2.3.0"));
+    expect([(await run(repo, agents())).converged, repo.read(".claude-plugin/plugin.json")]).toEqual([
+      true,
+      expect.stringContaining("2.3.0"),
+    ]);
+  });
+
+  it("does not take a formatter's pass over ledger.json for tampering", async () => {
+    const formatter = scripted(({ edit, read, write }) => {
+      edit("src/a.js", "BUG", "OK");
+      write(
+        ".code-improver/src/ledger.json",
+        JSON.stringify(JSON.parse(read(".code-improver/src/ledger.json")), null, "\t"),
+      );
+    });
+    expect((await run(flawed(), agents(bugReviewer(), formatter))).converged).toBe(true);
+  });
+
   it("halts when the finalizer breaks something", async () => {
     const finalizer = scripted(({ edit }) => edit("src/a.js", "three", "three BUG"));
     expect(await run(flawed(), [...agents(), "--finalizer", finalizer.spec])).toMatchObject({
