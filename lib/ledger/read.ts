@@ -5,19 +5,14 @@ import { messageOf } from "../errors.ts";
 import { pathWithin, readIfPresent } from "../files.ts";
 import { cleanText } from "../text.ts";
 import type { Repository } from "../tree/types.ts";
+import { asSaved, type Envelope } from "./envelope.ts";
 import { asLedger, parseJson, validated } from "./parse-ledger.ts";
 import { digest, type Place, placesIn, privateLedgerFile } from "./place.ts";
 
-const envelopeSchema = z.object({
-  /** Digests of the export as we wrote it, and of the one before, which a crash may have left in its place. */
-  exports: z.array(z.string().nullable()),
-  ledger: z.unknown(),
-});
+const envelopeSchema = z.object({ exports: z.array(z.string().nullable()), ledger: z.unknown() });
 
-export interface Stored {
+export interface Stored extends Envelope {
   place: Place;
-  ledger: Ledger;
-  exports: (string | null)[];
 }
 
 /** The true ledger, from the private store. It needs no lock, since it is only ever replaced whole. */
@@ -25,8 +20,13 @@ export function readStored(place: Place): Stored | null {
   const path = privateLedgerFile(place);
   const text = readIfPresent(path);
   if (text === null) return null;
+  const { exports, ledger } = asSaved(text) ?? parseEnvelope(text, path);
+  return { place, exports, ledger: relocated(ledger, place.repository.root) };
+}
+
+function parseEnvelope(text: string, path: string): Envelope {
   const { exports, ledger } = validated(envelopeSchema, parseJson(text, path), path);
-  return { place, exports, ledger: relocated(asLedger(ledger, path), place.repository.root) };
+  return { exports, ledger: asLedger(ledger, path) };
 }
 
 /** A repository may have been moved or copied since its ledger was written. */
@@ -49,8 +49,12 @@ export function readAll(repository: Repository): { stored: Stored[]; damaged: st
       damaged.push(messageOf(error));
     }
   }
-  stored.sort((one, other) => other.ledger.run.updated_at.localeCompare(one.ledger.run.updated_at));
-  return { stored, damaged };
+  return { stored: stored.sort(latestFirst), damaged };
+}
+
+/** Not by `localeCompare`, whose first call loads a collation table. */
+export function latestFirst(one: Envelope, other: Envelope): number {
+  return Date.parse(other.ledger.run.updated_at) - Date.parse(one.ledger.run.updated_at);
 }
 
 /** Whether an export, or its absence, is of our own making. A formatter's pass over it does not count as a change. */

@@ -5,6 +5,7 @@ import { InputError } from "../errors.ts";
 import { pathWithin, readIfPresent, writeAtomic } from "../files.ts";
 import { statusPage } from "../report/status-page.ts";
 import { oneLine, printable } from "../text.ts";
+import { envelopeText } from "./envelope.ts";
 import { digest, type Place, privateLedgerFile, STATE_FOLDER } from "./place.ts";
 import { exportText } from "./read.ts";
 import { storedRevision } from "./revision.ts";
@@ -37,10 +38,7 @@ export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledg
   hideFromGit(place.repository.root, outDir);
 
   const text = exportText(ledger);
-  const exports = JSON.stringify([digest(text), digestOfExport(outDir)]);
-  writeAtomic(privateLedgerFile(place), `{"revision":${ledger.revision},"exports":${exports},"ledger":${text}}`, {
-    durable: true,
-  });
+  writeAtomic(privateLedgerFile(place), envelopeText(ledger.revision, text, digestOfExport(outDir)), { durable: true });
   writeAtomic(exportFile(outDir), text);
   writeAtomic(join(outDir, "state.yaml"), stateText(ledger));
   writeAtomic(join(outDir, "status.md"), statusPage(ledger));

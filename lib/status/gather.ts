@@ -23,16 +23,32 @@ export async function gatherStatus(cwd: () => string, target?: string): Promise<
     const { stored, problems, notes } = survey(repository);
     const wanted = target === undefined || stored.length === 0 ? stored : requireLedgers(repository, target);
     const ledgers = wanted.map(({ ledger }) => ledger);
-    const shown = ledgers.find((ledger) => stateOf(ledger) === "running") ?? ledgers[0];
-    if (!shown) {
-      const now = problems.length > 0 ? "No run can be read." : "No run yet. Start one with `code-improver run`.";
-      return { state: "none", now, others: [], problems, notes };
-    }
-    const others = ledgers.filter((ledger) => ledger !== shown).map(briefly);
-    return { ...statusOf(shown, Date.now(), await pendingEdits(shown)), others, problems, notes };
+    const shown = shownAmong(ledgers);
+    const isEdited = shown && !shown.result && mayHaveEdits(shown);
+    // The YAML parser is slow to load, so it is loaded only for a file that someone has edited.
+    const pending = isEdited ? (await import("../ledger/state-file.ts")).readControls(shown) : {};
+    return statusAmong(ledgers, shown, { problems, notes }, pending);
   } catch (error) {
     return { state: "none", now: "No run can be shown.", ...around, problems: [messageOf(error)] };
   }
+}
+
+export function shownAmong(ledgers: readonly Ledger[]): Ledger | undefined {
+  return ledgers.find((ledger) => stateOf(ledger) === "running") ?? ledgers[0];
+}
+
+export function statusAmong(
+  ledgers: readonly Ledger[],
+  shown: Ledger | undefined,
+  { problems, notes }: Pick<Status, "problems" | "notes">,
+  pending: Pending = {},
+): Status {
+  if (!shown) {
+    const now = problems.length > 0 ? "No run can be read." : "No run yet. Start one with `code-improver run`.";
+    return { state: "none", now, others: [], problems, notes };
+  }
+  const others = ledgers.filter((ledger) => ledger !== shown).map(briefly);
+  return { ...statusOf(shown, Date.now(), pending), others, problems, notes };
 }
 
 function briefly(ledger: Ledger): Other {
@@ -40,12 +56,8 @@ function briefly(ledger: Ledger): Other {
   return { state, run_id, mode, target, phase };
 }
 
-/** The YAML parser is slow to load, so it is loaded only for a file that someone has edited. */
-async function pendingEdits(ledger: Ledger): Promise<Pending> {
-  const { run, result } = ledger;
-  if (result) return {};
+export function mayHaveEdits({ run }: Ledger): boolean {
   const text = textOf(join(run.out_dir, "state.yaml"));
   const written = [`\nmax_rounds: ${run.settings.max_rounds}\n`, `\ndecision_signal: ${run.signal}\n`];
-  if (text === "" || written.every((line) => text.includes(line))) return {};
-  return (await import("../ledger/state-file.ts")).readControls(ledger);
+  return text !== "" && !written.every((line) => text.includes(line));
 }

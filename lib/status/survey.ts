@@ -20,9 +20,8 @@ export interface Survey {
 export function survey(repository: Repository): Survey {
   const { stored, damaged } = readAll(repository);
   const found: Survey = { stored, problems: damaged, notes: [] };
-  const stateFolder = join(repository.root, STATE_FOLDER);
   const known = new Map(stored.map((one) => [one.ledger.run.out_dir, one]));
-  for (const folder of new Set([...known.keys(), ...namesIn(stateFolder).map((name) => join(stateFolder, name))])) {
+  for (const folder of new Set([...known.keys(), ...runFoldersIn(repository)])) {
     try {
       const note = noteOnExport(join(folder, "ledger.json"), known.get(folder), damaged.length > 0);
       if (note) found.notes.push(note);
@@ -31,6 +30,10 @@ export function survey(repository: Repository): Survey {
     }
   }
   return found;
+}
+
+export function runFoldersIn({ root }: Repository): string[] {
+  return namesIn(join(root, STATE_FOLDER)).map((name) => join(root, STATE_FOLDER, name));
 }
 
 function noteOnExport(path: string, stored: Stored | undefined, isStoreDamaged: boolean): string | null {
