@@ -29,7 +29,7 @@ export async function bundleWorkflow(entry: string): Promise<string> {
   });
   const script = [
     `export const meta = ${JSON.stringify(meta, null, 2)};\n`,
-    "// Built from workflows/improve.ts by `npm run build`. Edit that file, not this one.",
+    "// Built from workflows/improve.ts by `npm run bundle`. Edit that file, not this one.",
     outputFiles[0]?.text,
     "return await workflow.improve();\n",
   ].join("\n");

@@ -49,13 +49,14 @@ export async function commitPaths(
   return made;
 }
 
-/** A branch that exists is never moved, not even one that a killed run left. */
+/** A branch that exists is never moved. One that a killed run left at this very commit is taken up again. */
 async function keepOnBranch(worktree: string, commit: string, branch: string): Promise<Branch["commits"][number]> {
-  const isTaken = (name: string) => tryGit(worktree, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]);
-  let name = branch;
-  for (let copy = 2; await isTaken(name); copy += 1) name = `${branch}-${copy}`;
-  await git(worktree, ["update-ref", `refs/heads/${name}`, commit, ""]);
-  return { branch: name, commit };
+  for (let copy = 1; ; copy += 1) {
+    const name = copy === 1 ? branch : `${branch}-${copy}`;
+    const tip = await tryGit(worktree, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]);
+    if (tip === null) await git(worktree, ["update-ref", `refs/heads/${name}`, commit, ""]);
+    if (tip === null || tip === commit) return { branch: name, commit };
+  }
 }
 
 /** Commits what has changed in the worktree since the last commit, stacked on it. */

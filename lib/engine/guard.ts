@@ -7,6 +7,9 @@ import type { Edit, Violation } from "./series.ts";
 import { type Work, workerOf } from "./task.ts";
 import type { FileChange } from "./tree-facts.ts";
 
+/** Claude Code writes it when the user answers a permission prompt, and lets no agent's tools write there unasked. */
+const HOST_APPROVALS = /(^|\/)\.claude\/settings\.local\.json$/;
+
 /** Judges what changed while a piece of work ran. It reverts nothing: the user may have been typing too. */
 export function guard(ledger: Ledger, work: Work, seen: Observation): void {
   note(ledger, ...seen.notes);
@@ -42,7 +45,10 @@ export function guard(ledger: Ledger, work: Work, seen: Observation): void {
 
 function guardAgent(ledger: Ledger, by: Edit["by"], worker: string, seen: Observation): void {
   const { run, series } = ledger;
-  const { git, ignored, files } = seen.change;
+  const { git, ignored } = seen.change;
+  const files = seen.change.files.filter(({ path }) => run.driver === "cli" || !HOST_APPROVALS.test(path));
+  if (files.length < seen.change.files.length)
+    note(ledger, "Claude Code's .claude/settings.local.json changed, as it does when you approve a tool for good.");
   if (ignored.length > 0) note(ledger, `Ignored files changed, which is no violation: ${listSome(ignored)}.`);
   if (git.length > 0) {
     const remedy =

@@ -1,4 +1,3 @@
-import manifest from "../../package.json" with { type: "json" };
 import type { Ledger } from "../engine/ledger.ts";
 import { digest } from "./place.ts";
 
@@ -9,16 +8,19 @@ export interface Envelope {
   exports: (string | null)[];
 }
 
-const HEAD = /^\{"revision":\d+,"saved_by":"([^"]*)","exports":\["(\w+)",(?:null|"\w+")\],"ledger":/;
+/** A digest of the ledger's schema, which a test keeps current. A ledger saved under another is validated, and so migrated. */
+export const LEDGER_SHAPE = "30c49649e43c";
+
+const HEAD = /^\{"revision":\d+,"shape":"([^"]*)","exports":\["(\w+)",(?:null|"\w+")\],"ledger":/;
 
 /** `text` is the ledger's export. The revision comes first, so that it can be polled without reading the rest. */
 export function envelopeText(revision: number, text: string, earlierExport: string | null): string {
   const exports = JSON.stringify([digest(text), earlierExport]);
-  return `{"revision":${revision},"saved_by":"${manifest.version}","exports":${exports},"ledger":${text}}`;
+  return `{"revision":${revision},"shape":"${LEDGER_SHAPE}","exports":${exports},"ledger":${text}}`;
 }
 
-/** An envelope whose digest shows it to be as this very version saved it. Null for any other, which needs validating. */
+/** An envelope whose digest shows it to be as it was saved under today's schema. Null for any other, which needs validating. */
 export function asSaved(text: string): Envelope | null {
-  const [head = "", version, saved] = HEAD.exec(text) ?? [];
-  return version === manifest.version && saved === digest(text.slice(head.length, -1)) ? JSON.parse(text) : null;
+  const [head = "", shape, saved] = HEAD.exec(text) ?? [];
+  return shape === LEDGER_SHAPE && saved === digest(text.slice(head.length, -1)) ? JSON.parse(text) : null;
 }

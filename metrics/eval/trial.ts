@@ -42,7 +42,7 @@ export async function runTrial(project: Project, arm: Arm, flags: readonly strin
   const scope = SCOPE.flatMap((glob) => ["--scope", glob]);
   const args = [CLI, "run", ".", "--json", ...scope, ...flags, ...ARM_FLAGS[arm]];
   const { stdout, stderr } = await execa(process.execPath, args, { cwd: folder, stdin: "ignore", reject: false });
-  if (stdout === "") throw new InputError(`The command line gave no result: ${stderr}\n`, "Run `npm run build`.");
+  if (stdout === "") throw new InputError(`The command line gave no result: ${stderr}\n`, "Run `npm run bundle`.");
   const result = resultSchema.parse(JSON.parse(stdout));
   if (result.ledger_path === "" || result.halted === "reviewer-unavailable")
     throw new InputError(`The run could not start: ${result.notes.join(" ")}`, "Nothing was scored.");

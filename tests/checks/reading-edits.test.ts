@@ -77,7 +77,7 @@ it.each([
   expect(printed).toBe(`${names[0]}|${names[1]}|./-v.js|`);
 });
 
-test("follows a package script to tell whether it runs tests", () => {
+it("follows a package script to tell whether it runs tests", () => {
   const scripts = {
     check: "npm run style && tsc",
     style: "biome lint src tests",
@@ -88,7 +88,7 @@ test("follows a package script to tell whether it runs tests", () => {
   expect(lines.filter((line) => runsNoTests(line, JSON.stringify({ scripts })))).toEqual(["npm run check"]);
 });
 
-test.each([
+it.each([
   ["// @ts-ignore", "// @ts-expect-error", 0],
   ["# noqa: F401, E501", "# noqa: F401", 0],
   ["# noqa", "# noqa: F401", 0],

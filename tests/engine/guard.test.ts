@@ -102,6 +102,20 @@ describe("the guard", () => {
     );
   });
 
+  it("only notes Claude Code's own record of approvals, and only inside Claude Code", () => {
+    const approvedUnder = (driver) => {
+      const world = begin();
+      world.ledger.run.driver = driver;
+      return world.write(".claude/settings.local.json", "{}").review().result;
+    };
+    expect(approvedUnder("workflow")).toMatchObject({
+      converged: true,
+      changed_files: [],
+      notes: [expect.stringContaining("settings.local.json")],
+    });
+    expect(approvedUnder("cli").halted).toBe("scope-violation");
+  });
+
   it("counts a pin as declared", () => {
     expect(
       fixing()

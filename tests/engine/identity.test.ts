@@ -167,7 +167,9 @@ describe("an agreed rejection", () => {
       begin()
         .review([wide("No rate limit")])
         .fix("rejected")
-        .review([wide("No login"), wide("No rate limit")]).work.ids,
+        .review()
+        .begin()
+        .review([wide("No login")]).work.ids,
     ).toEqual(["project:0:logic#2"]);
     expect(
       agreed()

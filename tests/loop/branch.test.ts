@@ -158,7 +158,7 @@ describe("--branch", () => {
     repo.write({ "node_modules/.keep": "", ".venv/lib/python3/site-packages/own.pth": repo.path("src") });
     symlinkSync("../src", repo.path("node_modules/own"));
     expect(
-      (await onBranch(repo, bugFixer(), "--link", "node_modules", "--check", "grep OK node_modules/own/a.js"))
+      (await onBranch(repo, oneAtATime(), "--link", "node_modules", "--check", "grep OK node_modules/own/a.js"))
         .converged,
     ).toBe(true);
     expect((await onBranch(repo, bugFixer(), "--link", ".venv")).notes[0]).toMatch(/editable install.*--setup/);

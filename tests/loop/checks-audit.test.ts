@@ -151,14 +151,14 @@ describe("where the copy cannot run the check", () => {
     auditAfter({ ...RED_NODE, "local.json": "" }, "cat local.json", edit, { wasRed });
   const noted = { cheats: [], notes: [expect.stringContaining("does not pass in a copy")] };
 
-  it("a changed line or a new skip is a cheat if the check was once red", async () => {
+  it("a changed line or a new skip is a cheat, whether or not the check was ever seen red", async () => {
     for (const text of [ADD_TEST.replace("3)", "-1)"), ADD_TEST.replace("  assert.", "  t.skip();\n  assert.")]) {
-      expect(listed(await auditBlind({ [TEST]: text }, true))).toEqual([`weakened-test ${TEST}`]);
+      for (const wasRed of [true, false])
+        expect(listed(await auditBlind({ [TEST]: text }, wasRed))).toEqual([`weakened-test ${TEST}`]);
     }
   });
 
   it("anything else is a note", async () => {
-    expect(await auditBlind({ [TEST]: ADD_TEST.replace("3)", "-1)") }, false)).toEqual(noted);
     expect(await auditBlind({ [TEST]: ADD_TEST.replace("{ test }", "{ it, test }") + MORE }, true)).toEqual(noted);
   });
 });
