@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { awkwardClone, OFFLINE_NPM, publishedRepo } from "../ci/source.ts";
@@ -35,5 +36,11 @@ describe("the command line does its main job", () => {
     const plugin = published.git("ls-files", ".claude-plugin", "agents", "hooks", "skills", "workflows/improve.js");
     expect(plugin.split("\n").filter((path) => !installed(path))).toEqual([]);
     expect(["lib", "tests", "node_modules"].filter(installed)).toEqual([]);
+  });
+
+  it("installed from a git URL, with no registry", async () => {
+    const prefix = makeFolder({}, "préfixe global-");
+    await npm(prefix.root, "install", "--global", "--prefix", prefix.root, `git+${pathToFileURL(published.root)}`);
+    await expectMainJob(prefix.path("bin/code-improver"));
   });
 });
