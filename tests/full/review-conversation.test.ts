@@ -1,7 +1,9 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { hostEnv, runClaude, startAnthropic, useTool } from "../hosts/support/index.ts";
+import { hostEnv, httpError, runClaude, startAnthropic, useTool } from "../hosts/support/index.ts";
 import { obedientModel } from "../modes/obedient-model.ts";
+import { until } from "../modes/support.ts";
+import { ledgerOf } from "../support/cli.ts";
 import { startGitHub } from "../support/github.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
 
@@ -61,4 +63,23 @@ test("Claude Code has a pull request from gh reviewed, and loads nothing that it
   expect(JSON.stringify(anthropic.requests)).not.toContain("SECRET");
   expect(readdirSync(outside.root)).toEqual(["secret"]);
   expect(repo.read(".code-improver/review/report.md")).toContain("major: Subtracts");
+});
+
+test("a session that ends in the middle of a review takes the run and the worktree with it", async () => {
+  const repo = makeRepo({ "cart.js": "sum\n" });
+  const github = await startGitHub(repo);
+  github.addPullRequest({ "cart.js": "difference\n" });
+  const model = obedientModel();
+  const anthropic = await startAnthropic((request) => (request.turn === 1 ? model.script(request) : httpError(400)));
+  onTestFinished(anthropic.close);
+
+  await runClaude("/code-improver:review 1", {
+    cwd: repo.root,
+    env: { ...hostEnv({ anthropic }), ...github.env },
+    args: ["--plugin-dir", projectRoot],
+  });
+
+  await until(() => repo.exists(".code-improver/review/report.md"));
+  expect(ledgerOf(repo, "review").result).toMatchObject({ halted: "cancelled", rounds_run: 0 });
+  expect(readdirSync(repo.path(".code-improver/worktrees"))).toEqual([]);
 });

@@ -5,7 +5,7 @@ import type { Place } from "../../ledger/place.ts";
 import { amend } from "../../run/amend.ts";
 import { stopRun } from "../../run/step.ts";
 import { writeReport } from "../review/report.ts";
-import type { Conversation } from "./marker.ts";
+import { type Conversation, conversationIn, readMarker, removeMarker, rootsAbove, sessionSchema } from "./marker.ts";
 
 /** What is left to do once a run has its result. Safe to repeat. */
 export async function wrapUp(place: Place, ledger: Ledger, { summarizing }: { summarizing: boolean }): Promise<void> {
@@ -24,4 +24,15 @@ export async function wrapUp(place: Place, ledger: Ledger, { summarizing }: { su
 export async function letGo({ place, ledger }: Conversation, reason: HaltReason, message: string): Promise<void> {
   const ended = await stopRun(place, ledger.run.id, reason, message);
   if (ended) await wrapUp(place, ended, { summarizing: false });
+}
+
+/** Nobody is left to read a closed session's review, or to pay for it. */
+export async function endConversation(cwd: string, session: string): Promise<void> {
+  for (const root of sessionSchema.safeParse(session).success ? rootsAbove(cwd) : []) {
+    const marker = readMarker(root, session);
+    const found = marker && (await conversationIn(root, marker.run));
+    if (found?.ledger.run.owner.session !== session) continue;
+    removeMarker(root, session);
+    await letGo(found, "cancelled", "The Claude Code session ended. Run again to carry on.");
+  }
 }
