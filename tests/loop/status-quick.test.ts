@@ -46,7 +46,7 @@ describe("a stored ledger", () => {
   it("goes unvalidated only while it is as this version saved it", () => {
     const text = envelopeText(1, '{"version":2}\n', null);
     expect(asSaved(text).ledger).toEqual({ version: 2 });
-    const others = [text.replace(":2}", ":3}"), text.replace('"saved_by":"', '"saved_by":"9'), text.slice(0, -1), ""];
+    const others = [text.replace(":2}", ":3}"), text.replace('"shape":"', '"shape":"9'), text.slice(0, -1), ""];
     expect(others.map(asSaved)).toEqual([null, null, null, null]);
   });
 });
