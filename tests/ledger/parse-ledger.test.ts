@@ -30,7 +30,7 @@ describe("the ledger's reader", () => {
     expect(parse(`\uFEFF${text.replaceAll("\n", "\r\n")}`)).toEqual(parse(text));
   });
 
-  it.each(["constructor"])("never drops a finding whose id is %s", (id) => {
+  it.each(["__proto__", "constructor"])("never drops a finding whose id is %s", (id) => {
     for (const text of [ONE, TWO]) {
       const read = readOrRefuse(text.replaceAll("src/a.js:2:logic", id));
       if (read) expect(statuses(read)).toEqual(statuses(parse(text)));

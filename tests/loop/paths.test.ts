@@ -1,3 +1,5 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { agents, contentsOf, flawed, MEND } from "../ledger/support.ts";
 import { cli, run, scripted } from "../support/cli.ts";
@@ -30,4 +32,17 @@ describe("unusual places", () => {
       violations: ["other.txt"],
     });
   });
+
+  it.each(["log", "src/status.md", "src/findings-round-1.md"])(
+    "writes through no link at .code-improver/%s",
+    async (name) => {
+      const repo = flawed();
+      const link = repo.path(`.code-improver/${name}`);
+      mkdirSync(dirname(link), { recursive: true });
+      symlinkSync(repo.path("other.txt"), link);
+      await run(repo, agents());
+      expect((await cli(repo.root, ["rollback", "--yes"])).exitCode).toBe(0);
+      expect(repo.read("other.txt")).toBe("other\n");
+    },
+  );
 });
