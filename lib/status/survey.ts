@@ -3,8 +3,8 @@ import { isWhole } from "../engine/ledger.ts";
 import { messageOf } from "../errors.ts";
 import { readIfPresent } from "../files.ts";
 import { parseLedger } from "../ledger/parse-ledger.ts";
-import { digest, STATE_FOLDER } from "../ledger/place.ts";
-import { readAll, type Stored } from "../ledger/read.ts";
+import { STATE_FOLDER } from "../ledger/place.ts";
+import { isOwnExport, readAll, type Stored } from "../ledger/read.ts";
 import { namesIn } from "../tree/disk.ts";
 import type { Repository } from "../tree/types.ts";
 
@@ -41,7 +41,7 @@ function noteOnExport(path: string, stored: Stored | undefined, isStoreDamaged: 
   if (stored && !stored.ledger.result) return null;
   const text = readIfPresent(path);
   if (text === null) return stored ? `${path} is missing. The next run writes it again.` : null;
-  if (stored?.exports.includes(digest(text))) return null;
+  if (stored && isOwnExport(stored, text)) return null;
   if (!isWhole(parseLedger(text, path))) return `${path} is a version 1 ledger. The next run on its target imports it.`;
   if (stored) return `${path} was changed after the run. The next run takes it in.`;
   return isStoreDamaged ? null : `${path} was not written in this checkout. The next run on its target takes it in.`;
