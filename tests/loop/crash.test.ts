@@ -61,7 +61,7 @@ describe("a crash", () => {
   it.each([
     ["an edit out of scope", "echo strayed > other.txt", "scope-violation"],
     ["a commit", "git commit -q --allow-empty -m Sneaked", "git-state-changed"],
-    ["an edit of the ledger", "echo >> .code-improver/src/ledger.json", "ledger-tampered"],
+    ["an edit of the ledger", "echo {} > .code-improver/src/ledger.json", "ledger-tampered"],
   ])("does not hide %s by the interrupted agent", async (_, first, halted) => {
     const repo = flawed();
     const pids = await killedRun(repo, { first: `${MEND}; ${first}` });
