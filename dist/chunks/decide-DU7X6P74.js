@@ -1,0 +1,13 @@
+import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;
+import{a as R,c as $}from"./chunk-PUHIC4OA.js";import{d as p}from"./chunk-4RG7QWQJ.js";import{a as k}from"./chunk-IQDCY7OM.js";import"./chunk-7PH2S5VW.js";import"./chunk-RDHD6274.js";import{d as x}from"./chunk-SFKHUOHO.js";import"./chunk-GECAGLFS.js";import"./chunk-HRO4FTVS.js";import"./chunk-7TG4NY2Y.js";import"./chunk-QYO5Q5JR.js";import"./chunk-WQ2UMYOP.js";import{b as y,j as v}from"./chunk-YUEKHWGA.js";import"./chunk-7X7JZGLG.js";import"./chunk-TS4Z4XGC.js";import"./chunk-NDEBUVLP.js";import"./chunk-Q7J2XNKP.js";import"./chunk-UYZ3XL2G.js";import{b as g}from"./chunk-TH6VCQZJ.js";import"./chunk-J7JJR7ZI.js";import{b as h,c as w}from"./chunk-V4RDS6CK.js";import"./chunk-3WXRD4OZ.js";import"./chunk-SMZWRPY7.js";import"./chunk-67JYCHZT.js";import"./chunk-K6HXSGHC.js";import{e as u}from"./chunk-O5II2YYR.js";import{a as f,e as l}from"./chunk-SJRZU53A.js";import"./chunk-B7NXW7SZ.js";import{resolve as D}from"node:path";var U=`
+Rulings:
+  fix       the finding blocks, whatever its severity, and the fixer is told that you want it fixed
+  wont-fix  the finding is closed and stays closed
+  reopen    a closed finding is pending again
+  accept    a violation or an undeclared file, named by its path, may stay
+  revoke    a decision (D1, D2, \u2026) or an agreed rejection no longer binds
+
+Examples:
+  code-improver decide src/a.js:3:off-by-one wont-fix --reason 'Callers rely on it.'
+  code-improver decide package.json accept --reason 'I typed that myself.'
+  code-improver decide D2 revoke`;function P(n){n.argument("<id>","a finding's id, a file's path or a decision's id").addArgument(new p("<ruling>").choices(R)).option("--reason <text>","why; reviewers and fixers are shown it word for word","").option("--target <folder>","whose ledger, where several have that id").addHelpText("after",U).action(async(e,t,{reason:i,target:o})=>{let d=await h(),m=w(d,o),I=[e,u(d.root,D(e))??e],s=m.flatMap(r=>{let c=I.find(S=>j(r.ledger,S));return c===void 0?[]:{...r,about:c}});if(s.length>1)throw new f(`Several ledgers know ${e}.`,`Add --target with one of: ${l(s.map(({ledger:r})=>r.run.out_dir))}.`);let{place:b,about:a}=s[0]??{...m[0],about:e},{decisions:C,run:L}=await k(b,r=>$(r,a,t,i,new Date().toISOString()));g(t==="revoke"?`Revoked: ${a}.`:`Recorded as ${C.at(-1)?.id}: ${t} ${a}.`,`To continue: ${x(L.settings.resume)}`)})}function j(n,e){let{violations:t,undeclared:i}=n.series;return y(n,e)!==void 0||i.includes(e)||t.some(({path:o})=>o===e)||v(n).some(o=>o.id===e.toUpperCase()||o.about===e)}export{P as define};
