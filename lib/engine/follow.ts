@@ -46,6 +46,8 @@ function move(finding: Finding, seen: Observation): void {
     return;
   }
   const [first, last] = [followLine(finding.line, hunks), followLine(finding.end_line, hunks)];
+  // A line past the end of the file has no code to follow.
+  if (!first.rewritten && first.first > (seen.sources.get(finding.file)?.length ?? Number.POSITIVE_INFINITY)) return;
   finding.line = first.first;
   finding.end_line = Math.max(last.last, first.last);
   finding.rewritten ||= first.rewritten || last.rewritten;
