@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { pathWithin } from "../files.ts";
-import { placesIn, privateRoot, STATE_FOLDER, WORKTREES_FOLDER } from "../ledger/place.ts";
+import { placesIn, privateFolder, privateRoot, STATE_FOLDER } from "../ledger/place.ts";
 import { readAll, type Stored } from "../ledger/read.ts";
 import { namesIn, statOf, textOf } from "../tree/disk.ts";
-import { git, tryGit } from "../tree/git.ts";
+import { git } from "../tree/git.ts";
 import type { Repository } from "../tree/types.ts";
 import { isOpen } from "./end-run.ts";
 import { isOwnFolder } from "./own-folder.ts";
+import { type Worktree, worktreesOf } from "./worktrees.ts";
 
 /** What a run writes into its folder. In one that the user chose, nothing else is ours. */
 const RUN_FILE =
@@ -21,7 +22,9 @@ export interface Inventory {
   files: string[];
   /** To be removed once empty, the innermost first. */
   folders: string[];
-  worktrees: { path: string; uncommitted: string[] }[];
+  worktrees: Worktree[];
+  /** The folders that hold the only copies of files which an undo took out of the tree. */
+  aside: string[];
   /** What stays although it lies where our state does, and why. */
   spared: string[];
 }
@@ -31,13 +34,17 @@ export async function takeInventory(repository: Repository): Promise<Inventory> 
   const { root } = repository;
   const { stored, damaged } = readAll(repository);
   const stateFolder = join(root, STATE_FOLDER);
+  const reviewed = stored.flatMap(({ ledger: { run } }) => (run.settings.mode === "review" ? run.work_root : []));
   const found: Inventory = {
     open: stored.filter(isOpen),
     ledgers: placesIn(repository).length,
     hasStore: statOf(privateRoot(repository)) !== undefined,
     files: [],
     folders: [],
-    worktrees: await worktreesOf(root),
+    worktrees: await worktreesOf(root, reviewed),
+    aside: placesIn(repository)
+      .map((place) => join(privateFolder(place), "aside"))
+      .filter((folder) => namesIn(folder).some((name) => name.startsWith("undo-"))),
     spared: damaged.length > 0 ? ["any folder that a damaged ledger's run was given with --out"] : [],
   };
 
@@ -77,28 +84,4 @@ async function withoutTracked(root: string, found: Inventory): Promise<Inventory
   const tracked = new Set((await git(root, ["ls-files", "-z"])).split("\0").map((path) => join(root, path)));
   const spared = found.files.filter((path) => tracked.has(path)).map((path) => `${path}, which git tracks`);
   return { ...found, files: found.files.filter((path) => !tracked.has(path)), spared: [...found.spared, ...spared] };
-}
-
-/** Those on disk, and those that only git still knows of. */
-async function worktreesOf(root: string): Promise<Inventory["worktrees"]> {
-  const parent = join(root, WORKTREES_FOLDER);
-  const isLinked = [join(root, STATE_FOLDER), parent].some((path) => statOf(path) && !isOwnFolder(root, path));
-  if (isLinked) return [];
-  const listed = ((await tryGit(root, ["worktree", "list", "--porcelain"])) ?? "")
-    .split("\n")
-    .flatMap((line) => (line.startsWith("worktree ") && pathWithin(parent, line.slice("worktree ".length))) || []);
-  const names = new Set([...namesIn(parent), ...listed.filter((name) => name !== "." && !name.includes("/"))]);
-  const paths = [...names].map((name) => join(parent, name)).filter((path) => statOf(path)?.isDirectory() !== false);
-  return Promise.all(paths.map(async (path) => ({ path, uncommitted: await uncommittedIn(path) })));
-}
-
-async function uncommittedIn(worktree: string): Promise<string[]> {
-  if (namesIn(worktree).length === 0) return [];
-  // Without a .git of its own, git would answer for the user's tree.
-  const status =
-    statOf(join(worktree, ".git")) && (await tryGit(worktree, ["status", "--porcelain", "-z", "--no-renames"]));
-  if (typeof status !== "string") return ["(git cannot tell what is uncommitted)"];
-  const paths = status.split("\0").flatMap((entry) => entry.slice(3) || []);
-  // A folder given with --link is the user's own, and only its link goes.
-  return paths.filter((path) => !statOf(join(worktree, path))?.isSymbolicLink());
 }

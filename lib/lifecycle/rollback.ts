@@ -13,6 +13,7 @@ import type { Repository } from "../tree/types.ts";
 import { endRun } from "./end-run.ts";
 import { type Inventory, takeInventory } from "./inventory.ts";
 import { isOwnFolder } from "./own-folder.ts";
+import { keepLooseCommit } from "./worktrees.ts";
 
 const OF_THE_LOCK = /^(lock|holder-.*)$/;
 
@@ -33,6 +34,10 @@ export function warningOf(found: Inventory): string[] {
     ...found.worktrees
       .filter(({ uncommitted }) => uncommitted.length > 0)
       .map(({ path, uncommitted }) => `Uncommitted work in ${path} is lost: ${listSome(uncommitted)}`),
+    ...found.aside.map((folder) => `The files that undo moved to ${folder} are lost.`),
+    ...found.worktrees.flatMap(({ path, loose }) =>
+      loose ? `The commits in ${path} that no branch holds get the branch ${loose.branch}.` : [],
+    ),
     ...found.spared.map((what) => `Left alone: ${what}.`),
   ];
 }
@@ -65,8 +70,12 @@ async function deleteState(repository: Repository): Promise<Inventory> {
     );
   }
   const found = await takeInventory(repository);
-  for (const { path } of found.worktrees) await removeWorktree(repository.root, path);
+  // On a full disk, this makes room for a new branch.
   for (const path of found.files) remove(path);
+  for (const worktree of found.worktrees) {
+    await keepLooseCommit(repository.root, worktree);
+    await removeWorktree(repository.root, worktree.path);
+  }
   for (const path of found.folders) removeIfEmpty(path);
   const store = privateRoot(repository);
   for (const name of namesIn(store).sort()) if (!OF_THE_LOCK.test(name)) remove(join(store, name));

@@ -65,6 +65,40 @@ describe("code-improver rollback", () => {
     expect(repo.read("deps/x.js")).toBe("x");
   });
 
+  it.each([
+    ["there", () => {}],
+    ["deleted by hand", (worktree) => rmSync(worktree, { recursive: true })],
+  ])("puts commits made by hand on a branch, with their worktree %s", async (_, then) => {
+    const repo = flawed({ "src/a.js": "one\nBUG\nBUG\n" });
+    await run(repo, [...agents(), "--branch", "--max-rounds", "1"]);
+    const worktree = ledgerOf(repo).run.work_root;
+    const branches = () => repo.git("branch", "--list", "--format=%(refname:short)", "code-improver/kept-*");
+    expect((await cli(repo.root, ["rollback", "--dry-run"])).stdout).not.toContain("no branch holds");
+    writeFileSync(`${worktree}/other.txt`, "mine");
+    repo.git("-C", worktree, "commit", "-qam", "By hand");
+    then(worktree);
+    await cli(repo.root, ["rollback", "--dry-run"]);
+    expect(branches()).toBe("");
+
+    const { stdout } = await rollback(repo.root);
+    expectNoState(repo);
+    expect(repo.git("show", `${branches()}:other.txt`)).toBe("mine");
+    expect(stdout).toContain(`get the branch ${branches()}.`);
+  });
+
+  it("names untracked work that git is set not to show, and the files that undo moved aside", async () => {
+    const repo = flawed({ "src/a.js": "one\nBUG\nBUG\n" });
+    repo.git("config", "status.showUntrackedFiles", "no");
+    await run(repo, [...agents(`${MEND}; echo new > src/new.js`), "--branch", "--max-rounds", "1"]);
+    writeFileSync(`${ledgerOf(repo).run.work_root}/notes.txt`, "mine");
+    const warning = async () => (await cli(repo.root, ["rollback", "--dry-run"])).stdout;
+    const before = await warning();
+    expect(before).toContain("is lost: notes.txt\n");
+    expect(before).not.toContain("undo moved");
+    await cli(repo.root, ["undo", "--yes"]);
+    expect(await warning()).toMatch(/The files that undo moved to \S+aside are lost/);
+  });
+
   it("takes only a run's own files from a folder that the user chose", async () => {
     const repo = flawed({ "lib/x.js": "x" });
     await run(repo, [...agents(), "--out", "runs/shared"]);
