@@ -20,15 +20,10 @@ export async function requireRepository(cwd = process.cwd()): Promise<Repository
   return repository;
 }
 
-/** The ledgers, latest first; with `target`, only those of that target or in that run folder. Never empty. */
+/** The ledgers, latest first; with `target`, only those that it names. Never empty. */
 export function requireLedgers(repository: Repository, target?: string): [Stored, ...Stored[]] {
   const { stored, damaged } = readAll(repository);
-  const path = target === undefined ? undefined : resolve(target);
-  const isWanted = ({ ledger: { run } }: Stored) =>
-    path === undefined ||
-    run.out_dir === path ||
-    [target, pathWithin(repository.root, path)].includes(run.settings.target);
-  const [first, ...rest] = stored.filter(isWanted);
+  const [first, ...rest] = target === undefined ? stored : namedBy(target, repository, stored);
   if (first) return [first, ...rest];
   if (damaged.length > 0) throw new InputError("No ledger can be read.", damaged.join(" "));
   if (stored.length === 0)
@@ -37,4 +32,13 @@ export function requireLedgers(repository: Repository, target?: string): [Stored
     `No run on ${target} is on record.`,
     `There are runs on: ${listSome(stored.map(({ ledger }) => ledger.run.settings.target))}.`,
   );
+}
+
+/** A run's id, its folder or its target. A path means what it does in the shell, before it is tried from the root. */
+function namedBy(name: string, { root }: Repository, stored: readonly Stored[]): Stored[] {
+  const path = resolve(name);
+  const fromHere = stored.filter(
+    ({ ledger: { run } }) => run.id === name || run.out_dir === path || run.settings.target === pathWithin(root, path),
+  );
+  return fromHere.length > 0 ? fromHere : stored.filter(({ ledger }) => ledger.run.settings.target === name);
 }

@@ -8,7 +8,16 @@ import { type Applied, applyRedo, applyUndo } from "./apply.ts";
 import type { Extent } from "./extent.ts";
 import { type Plan, planRedo, planUndo, type Step } from "./plan.ts";
 import { changingSeries, latestUndo, type Subject, treeHolding } from "./subject.ts";
-import { elsewhereLines, extentOf, nameOf, outcomeLines, planLines, previewOf, seriesNotes } from "./wording.ts";
+import {
+  elsewhereLines,
+  extentOf,
+  nameOf,
+  outcomeLines,
+  planLines,
+  previewOf,
+  remedyForRefused,
+  seriesNotes,
+} from "./wording.ts";
 
 export interface Dialogue {
   say(...lines: string[]): void;
@@ -37,16 +46,16 @@ export async function undo(ledgers: readonly Stored[], extent: Extent, earlier: 
   if (!subject) return told(dialogue, `Nothing to undo: ${none}.`);
   assertIdle([subject], true);
   const tree = await treeHolding(subject);
-  if (!tree) return told(dialogue, ...elsewhereLines(subject));
+  const further = extent.kind === "all" && all[earlier + 1];
+  const hint = further ? [`For ${nameOf(further)}, which came before: --earlier ${earlier + 1}`] : [];
+  if (!tree) return told(dialogue, ...elsewhereLines(subject), ...hint);
 
   const plan = await planUndo(subject, tree, extent);
   const what = extentOf(subject, extent);
-  if (plan.steps.length + plan.refused.length === 0) {
-    const further = extent.kind === "all" && all[earlier + 1];
-    const hint = further ? [`For ${nameOf(further)}, which came before: --earlier ${earlier + 1}`] : [];
+  if (plan.steps.length + plan.refused.length === 0)
     return told(dialogue, `Nothing to undo: none of ${what} is in the tree.`, ...hint);
-  }
   dialogue.say(`Undo ${what}:`, ...planLines(plan), ...seriesNotes(subject));
+  if (plan.refused.length > 0) dialogue.say(remedyForRefused(subject, extent));
   return carryOut(tree, plan, dialogue, "code-improver undo --redo", (agreed) => applyUndo(subject, tree, agreed));
 }
 

@@ -45,6 +45,12 @@ export function seriesNotes({ ledger, series }: Subject): string[] {
   ].filter((note) => typeof note === "string");
 }
 
+export function remedyForRefused({ ledger }: Subject, { kind }: Extent): string {
+  return kind === "violations"
+    ? "Put a refused file right by hand, or keep it with `code-improver decide <file> accept`."
+    : `To put a refused file right by hand, see the fixes-round-N.diff files under ${ledger.run.out_dir}.`;
+}
+
 export function elsewhereLines(subject: Subject): string[] {
   const branches = subject.series.branch?.commits.map(({ branch }) => shellWord(branch)) ?? [];
   return [

@@ -22,6 +22,27 @@ const REVIEW_OF_LIB = REVIEW.replaceAll("src/a.js", "lib/x.js").replace("-q BUG"
 const STRAY = `${MEND}; echo strayed > other.txt; echo KEY=new-secret > .env`;
 
 describe("code-improver undo", () => {
+  it("reads a path from the present folder first, and takes a run's id", async () => {
+    const repo = flawed();
+    const { run_id: first } = await run(repo, agents());
+    const mendOther = agents("echo mended > other.txt", REVIEW.replace("-q BUG src/a.js", "-q other other.txt"));
+    await run(repo, mendOther, { target: "." });
+    expect((await undo(repo, first, "--dry-run")).stdout).toContain("restore    src/a.js");
+    await cli(repo.path("src"), ["undo", ".", "--yes"]);
+    expect([repo.read("src/a.js"), repo.read("other.txt")]).toEqual([FLAWED, "mended\n"]);
+  });
+
+  it("says how to go on past a --branch series, and with a file that it refuses", async () => {
+    const repo = flawed();
+    await run(repo, agents(STRAY));
+    repo.write({ "other.txt": "typed since\n" });
+    expect((await undo(repo, "--violations", "--dry-run")).stdout).toContain("decide <file> accept");
+    await run(repo, [...agents(), "--branch", "--fresh"]);
+    expect((await undo(repo)).stdout).toMatch(/worktree of its own.*which came before: --earlier 1$/s);
+    expect((await undo(repo, "--earlier", "1")).stdout).toContain("by hand, see the fixes-round-N.diff files");
+    expect(repo.read("src/a.js")).toBe(FLAWED);
+  });
+
   it("puts back bytes and modes, keeps the user's earlier work and git's state, and can be undone", async () => {
     const repo = flawed({ "src/gone/x.js": "x\r\n", "src/[id].js": "id", "src/i.js": "i", "src/was-file": "file" });
     repo.write({ "src/a.js": `${FLAWED}staged\n`, "src/café *.bin": Buffer.from([0, 255, 13, 10]) });
