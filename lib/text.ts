@@ -36,6 +36,11 @@ export function printable(text: string): string {
     );
 }
 
+/** JSON in which the controls that `JSON.stringify` lets through are escaped too, since it may be shown in a terminal. */
+export function jsonText(value: unknown, indent = 2): string {
+  return `${printable(JSON.stringify(value, null, indent))}\n`;
+}
+
 /** A Markdown fence that the text cannot close. */
 export function fenced(text: string, label = ""): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);

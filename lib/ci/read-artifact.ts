@@ -1,6 +1,6 @@
-import type { Ledger } from "../engine/ledger.ts";
+import { isWhole, type Ledger } from "../engine/ledger.ts";
 import { InputError } from "../errors.ts";
-import { asLedger, parseJson } from "../ledger/parse-ledger.ts";
+import { parseJson, parseLedger } from "../ledger/parse-ledger.ts";
 import { digest } from "../ledger/place.ts";
 import { readPlainFile, readRoundFiles } from "../report/round-files.ts";
 import { ARTIFACT_FILES, type Manifest, manifestSchema } from "./artifact-files.ts";
@@ -29,7 +29,8 @@ export function readArtifact(folder: string): Artifact {
 
   const manifest = manifestSchema.safeParse(json(ARTIFACT_FILES.manifest)).data;
   if (!manifest) throw damaged(`${ARTIFACT_FILES.manifest} is damaged, or from a newer code-improver`);
-  const ledger = asLedger(json(ARTIFACT_FILES.ledger), `${folder}/${ARTIFACT_FILES.ledger}`);
+  const ledger = parseLedger(read(ARTIFACT_FILES.ledger).toString(), `${folder}/${ARTIFACT_FILES.ledger}`);
+  if (!isWhole(ledger)) throw damaged("its ledger is of version 1");
   if (!ledger.result) throw damaged("its run has not ended");
   // Some CI systems drop an empty file.
   const patch = manifest.patch_sha256 === digest("") ? Buffer.alloc(0) : read(ARTIFACT_FILES.patch);

@@ -121,7 +121,6 @@ export function addRunFlags(command: Command): Command {
     .option("--decision <text>", "your ruling after an escalation, kept word for word")
     .option("--fresh", "end the open series and start from the tree as it is")
     .option("--out <folder>", "the run's folder (default: .code-improver/<target's name>)")
-
     .option("--token <word>", "a name by which `wait --token` finds this run")
     .option("--json", "print the result as one JSON document");
 }

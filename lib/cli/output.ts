@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import { printable } from "../text.ts";
+import { jsonText, printable } from "../text.ts";
 
 /** Colours for a terminal, and none for a pipe or under NO_COLOR. */
 export function coloursFor(stream: NodeJS.WriteStream) {
@@ -14,7 +14,7 @@ export function print(...lines: string[]): void {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  process.stdout.write(jsonText(value));
 }
 
 export function warn(text: string): void {

@@ -3,7 +3,7 @@ import type { Ledger } from "../engine/ledger.ts";
 import { currentRound } from "../engine/phase.ts";
 import { activityOf, roundLine } from "../report/wording.ts";
 import { duration, listSome, oneLine, printable } from "../text.ts";
-import { coloursFor } from "./output.ts";
+import { coloursFor, warn } from "./output.ts";
 
 const CLEAR_LINE = "\r\u001b[2K";
 
@@ -15,6 +15,16 @@ export class Progress {
   readonly #clock =
     process.stderr.isTTY && process.env.TERM !== "dumb" ? setInterval(() => this.#drawClock(), 1000).unref() : null;
   #now = "";
+  #held: string[] | null = null;
+
+  /** The guard would take each new line of a log in the working tree for an agent's change. */
+  holdBackFrom(log: string): void {
+    warn(
+      `Note: ${log} is in the working tree, which the guard watches, so progress is written to it when the run ends. ` +
+        "Follow the run with `code-improver status --watch`, or log to a file that git ignores.",
+    );
+    this.#held = [];
+  }
 
   show(ledger: Ledger): void {
     const { run, result } = ledger;
@@ -40,6 +50,7 @@ export class Progress {
   }
 
   close(): void {
+    if (this.#held) process.stderr.write(this.#held.join(""));
     if (!this.#clock) return;
     clearInterval(this.#clock);
     process.stderr.write(CLEAR_LINE);
@@ -48,9 +59,9 @@ export class Progress {
   #tell(key: string, text: string): void {
     if (this.#told.has(key)) return;
     this.#told.add(key);
-    process.stderr.write(
-      `${this.#clock ? CLEAR_LINE : ""}${this.#colours.dim(this.#stamp())} ${printable(oneLine(text))}\n`,
-    );
+    const line = `${this.#colours.dim(this.#stamp())} ${printable(oneLine(text))}\n`;
+    if (this.#held) this.#held.push(line);
+    else process.stderr.write(this.#clock ? CLEAR_LINE + line : line);
   }
 
   #drawClock(): void {

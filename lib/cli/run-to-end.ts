@@ -8,6 +8,7 @@ import { drive } from "../run/drive.ts";
 import { ownerFor } from "../run/owner.ts";
 import { type RunPlan, startRun } from "../run/start.ts";
 import { stopRun } from "../run/step.ts";
+import { logInTree, needsNoTerminal } from "./log-file.ts";
 import { Progress } from "./progress.ts";
 import { showResult } from "./summary.ts";
 
@@ -26,12 +27,15 @@ export async function runToEnd(plan: RunPlan, token: string | null = null): Prom
   const interruption = new AbortController();
   let signalCode: number | null = null;
   const interrupt = (signal: NodeJS.Signals) => {
+    if (signal === "SIGHUP" && needsNoTerminal()) return;
     signalCode ??= 128 + constants.signals[signal];
     interruption.abort();
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
   const progress = new Progress();
   try {
+    const log = plan.settings.branch ? null : await logInTree(plan.repository.root);
+    if (log) progress.holdBackFrom(log);
     const started = await startRun(await withAgentsConfirmed(plan), {
       driver: "cli",
       owner: ownerFor(process.pid),

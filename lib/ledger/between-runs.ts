@@ -45,11 +45,16 @@ export function takeIn(stored: Stored | null, outDir: string): Inherited {
 
 const RUN_FILE = /^(findings-.*\.md|fixes-.*\.diff|metrics\.json|report\.md)$/;
 
+/** Where the files of a run that is no longer the latest lie, from the run's folder. */
+export function shelfOf(runId: string): string {
+  return `earlier/${runId.replace(/[^\w-]/g, "_")}`;
+}
+
 /** A new run counts its rounds from 1, so the last run's files move to a folder of their own. */
 export function shelveRunFiles(outDir: string, runId: string): void {
   const names = existsSync(outDir) ? readdirSync(outDir).filter((name) => RUN_FILE.test(name)) : [];
   if (names.length === 0) return;
-  const shelf = join(outDir, "earlier", runId.replace(/[^\w-]/g, "_"));
+  const shelf = join(outDir, shelfOf(runId));
   writeAtomic(join(shelf, "status.md"), readIfPresent(join(outDir, "status.md")) ?? "");
   for (const name of names) renameSync(join(outDir, name), join(shelf, name));
 }

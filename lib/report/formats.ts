@@ -1,5 +1,5 @@
 import { decisionsInForce } from "../engine/queries.ts";
-import { printable } from "../text.ts";
+import { jsonText } from "../text.ts";
 import { GROUPS, groupFindings, outcomeLine, roundsOfSeries } from "./contents.ts";
 import { figuresOf } from "./figures.ts";
 import { htmlReport } from "./html/page.ts";
@@ -23,11 +23,6 @@ export async function renderReport(source: Source, format: Format): Promise<stri
     case "json":
       return jsonText(await jsonReport(source));
   }
-}
-
-/** JSON in which the controls that `JSON.stringify` lets through are escaped too, since it may be shown in a terminal. */
-export function jsonText(value: unknown): string {
-  return `${printable(JSON.stringify(value, null, 2))}\n`;
 }
 
 async function roundsWithDiffs(source: Source): Promise<RoundWithDiff[]> {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Ledger, Round } from "../engine/ledger.ts";
+import { shelfOf } from "../ledger/between-runs.ts";
 import { statOf } from "../tree/disk.ts";
 import { obstacleAbove } from "../tree/write-files.ts";
 import { roundsOfSeries } from "./contents.ts";
@@ -10,11 +11,6 @@ import type { Source } from "./source.ts";
 export function readPlainFile(folder: string, name: string): Buffer | null {
   const path = join(folder, name);
   return !obstacleAbove(folder, name) && statOf(path)?.isFile() ? readFileSync(path) : null;
-}
-
-/** Where the files of a run that is no longer the latest lie, from the run's folder. */
-export function shelfOf(runId: string): string {
-  return `earlier/${runId.replace(/[^\w-]/g, "_")}`;
 }
 
 function pathOf({ run }: Ledger, round: Round, name: string): string {

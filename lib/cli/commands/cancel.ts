@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { defineEndCommand } from "../../lifecycle/end-command.ts";
+import { defineEndCommand } from "../end-command.ts";
 
 export function define(command: Command): void {
   defineEndCommand(command, "cancelled");

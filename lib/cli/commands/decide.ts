@@ -28,10 +28,10 @@ export function define(command: Command): void {
   command
     .argument("<id>", "a finding's id, a file's path or a decision's id")
     .addArgument(new Argument("<ruling>").choices(RULINGS))
-    .option("--reason <text>", "why; reviewers and fixers are shown it word for word", "")
+    .option("--reason <text>", "why; reviewers and fixers are shown it word for word")
     .option("--target <folder>", "whose ledger, where several have that id")
     .addHelpText("after", HELP)
-    .action(async (id: string, ruling: UserRuling, { reason, target }: { reason: string; target?: string }) => {
+    .action(async (id: string, ruling: UserRuling, { reason = "", target }: { reason?: string; target?: string }) => {
       const repository = await requireRepository();
       const ledgers = requireLedgers(repository, target);
       const spellings = [id, pathWithin(repository.root, resolve(id)) ?? id];

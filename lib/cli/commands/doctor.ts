@@ -6,6 +6,13 @@ import { type Examination, examine } from "../../doctor/examine.ts";
 import { oneLine, plural, printable } from "../../text.ts";
 import { coloursFor, print, printJson } from "../output.ts";
 
+const HELP = `
+It calls no model, and changes nothing in the repository.
+
+Examples:
+  code-improver doctor
+  code-improver doctor --reviewer agent:plugin-dev:skill-reviewer --strict`;
+
 interface Flags {
   reviewer?: string[];
   fixer?: string;
@@ -17,11 +24,12 @@ interface Flags {
 export function define(command: Command): void {
   const collect = (value: string, values: string[] = []) => [...values, value];
   command
-    .option("--reviewer <spec>", "check that this reviewer is installed; may be repeated", collect)
+    .option("--reviewer <spec>", "check that this reviewer is installed (repeatable)", collect)
     .option("--fixer <spec>", "check that this fixer is installed")
-    .option("--plugin-dir <folder>", "look for agents and skills in this plugin too; may be repeated", collect)
+    .option("--plugin-dir <folder>", "look for agents and skills in this plugin too (repeatable)", collect)
     .option("--strict", "exit 1 if a check fails")
     .option("--json", "print one JSON document")
+    .addHelpText("after", HELP)
     .action(async (flags: Flags) => {
       const pluginRoot = resolve(realpathSync(process.argv[1] ?? "."), "..", "..");
       const checks = await examine({ cwd: process.cwd(), pluginRoot, given: givenBy(flags) });

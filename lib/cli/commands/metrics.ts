@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { totalOf } from "../../../metrics/total.ts";
 import { figuresOf } from "../../report/figures.ts";
-import { jsonText } from "../../report/formats.ts";
 import { gatherSources } from "../../report/gather.ts";
 import { findSource, namedSource } from "../../report/source.ts";
+import { printJson } from "../output.ts";
 
 const HELP = `
 The output is JSON, in which a figure that is not known is null. With no name it is the latest run's. Several names, or
@@ -23,10 +23,10 @@ export function define(command: Command): void {
     .action(async (names: string[], { total }: { total?: boolean }) => {
       const [first] = names;
       const one = first === undefined ? await findSource() : names.length === 1 ? await namedSource(first) : null;
-      if (one && !total) return void process.stdout.write(jsonText(await figuresOf(one)));
+      if (one && !total) return printJson(await figuresOf(one));
       const { sources, withoutLedger } = one ? { sources: [one], withoutLedger: [] } : await gatherSources(names);
       const figures = [];
       for (const source of sources) figures.push(await figuresOf(source));
-      return void process.stdout.write(jsonText({ ...totalOf(figures), without_ledger: withoutLedger }));
+      return printJson({ ...totalOf(figures), without_ledger: withoutLedger });
     });
 }

@@ -5,11 +5,18 @@ import { confirm } from "../confirm.ts";
 import { requireRepository } from "../locate.ts";
 import { print } from "../output.ts";
 
+const HELP = `
+It changes no source file. To take a run's changes back, use \`code-improver undo\` first.
+
+Examples:
+  code-improver rollback --dry-run
+  code-improver rollback --yes`;
+
 export function define(command: Command): void {
   command
     .option("--dry-run", "show what would be deleted, and delete nothing")
     .option("-y, --yes", "do not ask")
-    .addHelpText("after", "\nIt changes no source file. To take a run's changes back, use `code-improver undo` first.")
+    .addHelpText("after", HELP)
     .action(async ({ dryRun, yes }: { dryRun?: boolean; yes?: boolean }) => {
       const repository = await requireRepository();
       // The worktree that this command was started in may be about to go.

@@ -2,15 +2,21 @@ import type { Command } from "commander";
 import { gatherStatus, type Status } from "../../status/gather.ts";
 import { renderStatus } from "../../status/render.ts";
 import { watchStatus } from "../../status/watch.ts";
+import { jsonText } from "../../text.ts";
 import { coloursFor, printJson } from "../output.ts";
 
 const CLEAR_SCREEN = "\u001b[H\u001b[2J";
+const HELP = `
+Examples:
+  code-improver status --watch
+  code-improver status src --json`;
 
 export function define(command: Command): void {
   command
     .argument("[target]", "whose run, if not the one under way or the latest")
     .option("--json", "print one JSON document; with --watch, one line for each change")
     .option("--watch", "keep showing it until the run ends")
+    .addHelpText("after", HELP)
     .action(async (target: string | undefined, { json, watch }: { json?: boolean; watch?: boolean }) => {
       const { stdout } = process;
       const gather = () => gatherStatus(process.cwd, target);
@@ -19,7 +25,7 @@ export function define(command: Command): void {
 
       const redraws = !json && stdout.isTTY && process.env.TERM !== "dumb";
       const frame = (status: Status) =>
-        json ? `${JSON.stringify(status)}\n` : redraws ? CLEAR_SCREEN + text(status) : `${text(status)}\n`;
+        json ? jsonText(status, 0) : redraws ? CLEAR_SCREEN + text(status) : `${text(status)}\n`;
       await watchStatus(gather, (status) => stdout.write(frame(status)), redraws);
     });
 }

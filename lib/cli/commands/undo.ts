@@ -7,7 +7,13 @@ import { print } from "../output.ts";
 
 const HELP = `
 A file that you have edited since is refused, and stays as it is.
-Exit codes: 0 all put back or nothing to do, 1 something was refused or declined, 2 bad usage or no terminal.`;
+Exit codes: 0 all put back or nothing to do, 1 something was refused or declined, 2 bad usage, no terminal,
+no run on record or a run under way.
+
+Examples:
+  code-improver undo --dry-run
+  code-improver undo src --to-round 1
+  code-improver undo --violations`;
 
 interface Flags {
   toRound?: number;
@@ -28,7 +34,7 @@ export function define(command: Command): void {
     .addOption(option("--violations", "only the changes that the guard halted on", "toRound", "earlier"))
     .addOption(option("--earlier <n>", "go n series further back").argParser(count))
     .addOption(option("--redo", "take back the last undo", "toRound", "finalize", "violations", "earlier"))
-    .option("--dry-run", "show what would be done, and do nothing")
+    .option("--dry-run", "show what would be done, and change no file")
     .option("-y, --yes", "do not ask")
     .addHelpText("after", HELP)
     .action(async (target: string | undefined, flags: Flags) => {

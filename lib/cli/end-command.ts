@@ -1,16 +1,23 @@
 import type { Command } from "commander";
-import { EXIT } from "../cli/exit-codes.ts";
-import { homeRepository, requireLedgers } from "../cli/locate.ts";
-import { print, printJson } from "../cli/output.ts";
 import { placesIn } from "../ledger/place.ts";
-import { readAll, type Stored } from "../ledger/read.ts";
+import { readAll } from "../ledger/read.ts";
+import { chooseRuns } from "../lifecycle/choose-runs.ts";
+import { type EarlyEnd, type Ended, endRun } from "../lifecycle/end-run.ts";
 import { headline } from "../report/wording.ts";
 import { ownerState } from "../run/owner.ts";
 import { endProcesses } from "../run/processes.ts";
 import { listSome } from "../text.ts";
 import type { Repository } from "../tree/types.ts";
-import { chooseRuns } from "./choose-runs.ts";
-import { type EarlyEnd, type Ended, endRun } from "./end-run.ts";
+import { EXIT } from "./exit-codes.ts";
+import { homeRepository, requireLedgers } from "./locate.ts";
+import { print, printJson } from "./output.ts";
+
+const helpFor = (name: string) => `
+The run's changes stay, and the same command line carries on from there. Exit code 4 means that a process would not end.
+
+Examples:
+  code-improver ${name}
+  code-improver ${name} src`;
 
 /** `cancel` and `done` differ only in the reason that they record. */
 export function defineEndCommand(command: Command, reason: EarlyEnd): void {
@@ -18,6 +25,7 @@ export function defineEndCommand(command: Command, reason: EarlyEnd): void {
     .argument("[run]", "a run's id or target, if several are under way")
     .option("--all", "end every run under way in this working tree")
     .option("--json", "print one JSON document")
+    .addHelpText("after", helpFor(command.name()))
     .action(async (name: string | undefined, { all = false, json }: { all?: boolean; json?: boolean }) => {
       const repository = await homeRepository(process.cwd());
       const { ended, problems, survivors } = repository ? await endRuns(repository, name, all, reason) : NOTHING;
@@ -31,7 +39,7 @@ const NOTHING = { ended: [], problems: [], survivors: [] };
 
 async function endRuns(repository: Repository, name: string | undefined, all: boolean, reason: EarlyEnd) {
   const { stored, damaged } = readAll(repository);
-  const chosen = chooseRuns(name === undefined ? stored : named(repository, stored, name), all);
+  const chosen = chooseRuns(name === undefined ? stored : requireLedgers(repository, name), all);
   // The worktree that this command was started in may be about to go.
   process.chdir(repository.root);
   const ended: Ended[] = [];
@@ -41,11 +49,6 @@ async function endRuns(repository: Repository, name: string | undefined, all: bo
   const unread = placesIn(repository).filter(({ key }) => !stored.some(({ place }) => place.key === key));
   const strays = damaged.length > 0 && name === undefined ? await Promise.all(unread.map(endProcesses)) : [];
   return { ended, problems: damaged, survivors: [...ended.flatMap(({ survivors }) => survivors), ...strays.flat()] };
-}
-
-function named(repository: Repository, stored: readonly Stored[], name: string): Stored[] {
-  const byId = stored.filter(({ ledger }) => ledger.run.id === name);
-  return byId.length > 0 ? byId : requireLedgers(repository, name);
 }
 
 function summaryOf({ ledger: { run, result } }: Ended) {
