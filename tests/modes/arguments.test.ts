@@ -24,6 +24,11 @@ test.each([
   ["--panel -- document --rounds 3", ["--panel"], "document --rounds 3"],
   ["--decision don't stack them --from-draft", ["--decision=don't stack them", "--from-draft"], ""],
   ["--decision 'don't use --panel' coupons", ["--decision=don't use --panel"], "coupons"],
+  ["--decision never use --force, or --panels --panel", ["--decision=never use --force, or --panels", "--panel"], ""],
+  ["--decision 'keep the users' carts'\n", ["--decision=keep the users' carts"], ""],
+  ['--decision "say "no" twice" --from-draft', ['--decision=say "no" twice', "--from-draft"], ""],
+  ["--decision --force is banned", ["--decision=--force is banned"], ""],
+  ["--decision --panel", ["--decision=", "--panel"], ""],
   ["it --rounds --panel", ["--rounds=", "--panel"], "it"],
 ])("flags are found anywhere in %j", (text, flags, rest) => {
   expect(split(text)).toEqual({ flags, rest });

@@ -3,8 +3,6 @@ import { cleanText } from "../../text.ts";
 
 const FLAG = /(?<=^|\s)--([a-z][a-z-]*)?(?=[=\s]|$)/g;
 const WORD = /^(?:=|\s+(?!--))(?:"(.*?)"|'(.*?)'|(\S+))(?=\s|$)/s;
-// Nobody quotes a sentence in a chat, so one without quotes runs to the next flag.
-const SENTENCE = /^(?:=|\s+(?!--))(?:"(.*?)"|'(.*?)'|(\S.*?(?=\s+--[a-z]|\s*$)))(?=\s|$)/s;
 
 /**
  * Takes a command's own flags out of what followed a slash command, wherever they stand before a lone `--`. The rest is
@@ -24,10 +22,21 @@ export function splitArguments(typed: string, command: Command): { flags: string
     const option = command.options.find(({ long }) => long === flag);
     if (!option || (!option.required && after.startsWith("="))) continue;
 
-    const value = option.required ? (option.flags.endsWith("<text>") ? SENTENCE : WORD).exec(after) : null;
+    const value = option.required ? (option.flags.endsWith("<text>") ? sentenceOf(command) : WORD).exec(after) : null;
     flags.push(option.required ? `${flag}=${value?.slice(1).join("") ?? ""}` : flag);
     rest += before.replace(/[ \t]+$/, "");
     done = index + flag.length + (value?.[0].length ?? 0);
   }
   return { flags, rest: (rest + text.slice(done)).trim() };
+}
+
+/**
+ * Nobody quotes a sentence in a chat, or escapes the quotes inside one. So it runs to the command's next flag, and
+ * ends at an earlier quote only if none closes it there.
+ */
+function sentenceOf({ options }: Command): RegExp {
+  const ownFlag = String.raw`(?:${options.map(({ long }) => long).join("|")})(?:[=\s]|$)`;
+  const end = String.raw`(?=\s+${ownFlag}|\s*$)`;
+  const forms = [`"(.*?)"${end}`, `'(.*?)'${end}`, `"(.*?)"`, `'(.*?)'`, String.raw`(\S.*?)${end}`];
+  return new RegExp(String.raw`^(?:=|\s+(?!${ownFlag}))(?:${forms.join("|")})(?=\s|$)`, "s");
 }

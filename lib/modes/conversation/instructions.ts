@@ -81,7 +81,7 @@ function summaryInstructions(ledger: Ledger, result: Result): string {
     quoted("Notes", clip(result.notes.join("\n"), NOTES_CHARS)),
     `The whole record is ${record}. Read it if anything above was cut short.`,
     mode === "plan" && !result.converged && howToGoOn(ledger),
-    result.escalation && "The user's ruling goes after that command, as `--decision '<their words>'`.",
+    result.escalation && "The user's ruling goes after that command, as `--decision <their words>`, with no quotes.",
   ]);
 }
 
