@@ -1,7 +1,7 @@
 import { refusal } from "../lib/engine/refusal.ts";
 import type { HaltReason, Result } from "../lib/engine/result.ts";
 import type { Errand } from "../lib/hooks/errand.ts";
-import { type Answer, decodeArgs, type HostTask, isMapping, MARKER, type Stage } from "../lib/hooks/protocol.ts";
+import { type Answer, beginErrand, type HostTask, isMapping, MARKER, type Stage } from "../lib/hooks/protocol.ts";
 import { Agents } from "./agents.ts";
 import { host } from "./host.ts";
 import { sendErrand } from "./relay.ts";
@@ -29,7 +29,7 @@ export class Run {
   }
 
   begin(args: unknown): Promise<void> {
-    return this.relay({ kind: "begin", args: decodeArgs(args) }, "task-failed");
+    return this.relay(beginErrand(args), "task-failed");
   }
 
   wait(): Promise<void> {

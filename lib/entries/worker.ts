@@ -1,11 +1,9 @@
 import { findRun } from "../hooks/event.ts";
 import { endSession } from "../hooks/lifecycle.ts";
 import { work } from "../hooks/work.ts";
-import { endConversation } from "../modes/conversation/ending.ts";
 
 const [job, cwd = ".", id = ""] = process.argv.slice(2);
 if (job === "end-session") {
-  await endConversation(cwd, id);
   await endSession({ cwd, session_id: id });
 } else {
   const found = await findRun({ cwd }, id);

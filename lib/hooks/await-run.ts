@@ -13,8 +13,14 @@ import { Memos } from "./memos.ts";
 
 const START_POLL_MS = 400;
 const POLL_MS = 200;
+/** A launch may wait for the user's approval, the host's retries and the first snapshot of a large tree. */
+const LONGEST_START_MS = 600_000;
 
-export type Awaited = { result: Result; ledger: Ledger | null } | { result: null; ledger: Ledger };
+/** With neither, a workflow has been launched and its run is yet to start. */
+export interface Awaited {
+  result: Result | null;
+  ledger: Ledger | null;
+}
 
 /** The run's result, or no result if it is still going at the deadline. It changes nothing. */
 export async function awaitRun(cwd: string, token: string | undefined, deadline: number): Promise<Awaited> {
@@ -23,7 +29,10 @@ export async function awaitRun(cwd: string, token: string | undefined, deadline:
     await sleep(START_POLL_MS);
     started = await findStarted(cwd, token);
   }
-  if (!started) return { result: refusal("task-failed", neverStarted(token)), ledger: null };
+  if (!started) {
+    const isLate = token !== undefined && (await isJustLaunched(cwd, token));
+    return { result: isLate ? null : refusal("task-failed", neverStarted(token)), ledger: null };
+  }
   if ("refused" in started) return { result: started.refused, ledger: null };
 
   const { place } = started;
@@ -37,23 +46,33 @@ export async function awaitRun(cwd: string, token: string | undefined, deadline:
     if (isLeft && next === ledger) return { result: abandoned(ledger.run), ledger };
     ledger = next;
   }
-  const gone = `Run ${started.ledger.run.id} was superseded by a newer one, or rolled back.`;
-  return { result: ledger?.result ?? refusal("cancelled", gone), ledger };
+  return { result: ledger?.result ?? gone(started.ledger.run.id), ledger };
 }
 
 /** With a token, the latest run to bear it since a workflow was last launched with it. Without, a live one comes first. */
 async function findStarted(cwd: string, token: string | undefined): Promise<Started | undefined> {
+  // Read first: a run that it names has been saved by now.
+  const launch = token === undefined ? undefined : (await Memos.near(cwd)).read("token", token);
   const repository = await homeRepository(cwd);
   const { stored, damaged } = repository ? readAll(repository) : { stored: [], damaged: [] };
   if (token === undefined) {
     if (stored.length === 0 && damaged.length > 0) throw new InputError("No ledger can be read.", damaged.join(" "));
     return stored.find(({ ledger }) => !ledger.result && !isOrphan(ledger.run)) ?? stored[0];
   }
-  const launch = (await Memos.near(cwd)).read("token", token);
   const [latest] = stored
     .filter(({ ledger: { run } }) => run.token === token && run.started_at >= (launch?.at ?? ""))
     .sort((one, other) => other.ledger.run.started_at.localeCompare(one.ledger.run.started_at));
-  return latest ?? (launch?.refused ? { refused: launch.refused } : undefined);
+  const refused = launch?.run ? gone(launch.run) : launch?.refused;
+  return latest ?? (refused ? { refused } : undefined);
+}
+
+async function isJustLaunched(cwd: string, token: string): Promise<boolean> {
+  const launch = (await Memos.near(cwd)).read("token", token);
+  return launch !== undefined && Date.now() - Date.parse(launch.at) < LONGEST_START_MS;
+}
+
+function gone(runId: string): Result {
+  return refusal("cancelled", `Run ${runId} was superseded by a newer one, or rolled back.`);
 }
 
 function isOrphan(run: Run): boolean {

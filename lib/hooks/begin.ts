@@ -32,11 +32,15 @@ export async function begin(event: HookEvent, args: unknown): Promise<Started> {
 async function start(event: HookEvent, args: unknown, memos: Memos): Promise<Started> {
   const token = tokenIn(args);
   const started = await startOrRefuse(event, args, token);
-  if (!("refused" in started)) {
-    const begun = { agent: event.agent_id, run: started.ledger.run.id };
-    // The repository may only just have been made.
-    Memos.of(started.place.repository).write("begun", launchKey(event.session_id, args), begun);
-  } else if (token !== null) memos.write("token", token, { at: new Date().toISOString(), refused: started.refused });
+  if ("refused" in started) {
+    if (token !== null) memos.write("token", token, { at: new Date().toISOString(), refused: started.refused });
+    return started;
+  }
+  const { id: run, started_at: at } = started.ledger.run;
+  // The repository may only just have been made.
+  const kept = Memos.of(started.place.repository);
+  kept.write("begun", launchKey(event.session_id, args), { agent: event.agent_id, run });
+  if (token !== null) kept.write("token", token, { at, refused: null, run });
   return started;
 }
 

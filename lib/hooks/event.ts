@@ -40,11 +40,16 @@ export function deny(permissionDecisionReason: string): object {
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason } };
 }
 
-/** Nearest first. An agent may have changed to a nested repository, or left the project altogether. */
+/** Where the session is, and where it began: it may have left the project altogether. */
+export function sessionFolders(cwd: string): Set<string> {
+  return new Set([cwd, process.env.CLAUDE_PROJECT_DIR || cwd]);
+}
+
+/** Nearest first, since an agent may have changed to a nested repository. */
 export async function* repositoriesAround({ cwd }: Pick<HookEvent, "cwd">): AsyncGenerator<Repository> {
   const seen = new Set<string>();
   const around = (folder: string) => homeRepository(folder).catch(() => null);
-  for (const folder of new Set([cwd, process.env.CLAUDE_PROJECT_DIR || cwd])) {
+  for (const folder of sessionFolders(cwd)) {
     for (let at = await around(folder); at && !seen.has(at.root); at = await around(dirname(at.root))) {
       seen.add(at.root);
       yield at;

@@ -1,3 +1,4 @@
+import { shapeFor } from "../agents/roles.ts";
 import type { AgentSpec } from "../engine/agent-spec.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { currentRound } from "../engine/phase.ts";
@@ -20,8 +21,7 @@ export function isForHost(task: Task): task is TaskForHost {
 }
 
 export function shapeOf({ kind, agent }: AgentWork): ReplyShape {
-  if (kind === "review" && agent.kind === "skill") return "delegating-review";
-  return kind === "draft" ? "fix" : kind;
+  return shapeFor(kind === "draft" ? "fix" : kind, agent);
 }
 
 /** Tickets are numbered, so without a seal one wrong digit would answer another agent's task. */

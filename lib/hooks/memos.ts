@@ -8,12 +8,15 @@ import { resultSchema } from "../engine/result.ts";
 import { readIfPresent, writeAtomic } from "../files.ts";
 import { digest, privateRoot } from "../ledger/place.ts";
 import type { Repository } from "../tree/types.ts";
+import { errandSchema } from "./errand.ts";
 
 const KEPT_MS = 14 * 24 * 3_600_000;
 
 const memoSchemas = {
-  /** By token: when it was last given to a workflow, and the result if that run never started. */
-  token: z.object({ at: z.string(), refused: resultSchema.nullable() }),
+  /** By token: when it was last given to a workflow, and then its run, or the result if that never started. */
+  token: z.object({ at: z.string(), refused: resultSchema.nullable(), run: z.string().optional() }),
+  /** By session and checksum: the errand that a launch is about to give its relay. */
+  errand: errandSchema,
   /** By session and arguments: the relay that began the latest such run. */
   begun: z.object({ agent: z.string(), run: z.string() }),
   /** By session and arguments: the host's task for the latest such launch. */

@@ -53,6 +53,10 @@ export function decodeArgs(args: unknown): unknown {
   }
 }
 
+export function beginErrand(args: unknown): Errand {
+  return { kind: "begin", args: decodeArgs(args) };
+}
+
 /** FNV-1a of a JSON value, whatever the order of its keys. It catches a model's slip in copying, and no more. */
 export function checksum(value: unknown): string {
   const sorted = (_key: string, item: unknown) =>

@@ -7,21 +7,33 @@ import { begin } from "./begin.ts";
 import { type Errand, errandSchema, type FailErrand } from "./errand.ts";
 import { answerWith, deny, type Found, findRun, type HookEvent } from "./event.ts";
 import { unsealed } from "./host-tasks.ts";
+import { Memos } from "./memos.ts";
 import { type Answer, checksum, decodeArgs, ERRAND_KEY, RELAY } from "./protocol.ts";
 import { apiErrorIn, transcriptOf } from "./transcript.ts";
 
 /** Runs the errand that the relay agent carries. No other agent may start or steer a run. */
 export async function onErrand(event: HookEvent): Promise<object> {
   if (event.agent_type !== RELAY) return deny(`Leave ${ERRAND_KEY} out, and reply by your schema.`);
-  const copied = decodeArgs(event.tool_input[ERRAND_KEY]);
-  const errand = errandSchema.safeParse(copied).data;
-  if (!errand || checksum(copied) !== event.tool_input.checksum) {
+  const errand = await errandIn(event);
+  if (!errand) {
     return deny("That is not an exact copy. Give each property the value of its `const`, character for character.");
   }
   const answer = await run(event, errand).catch((error: unknown) =>
     afterError(event, "run" in errand ? errand.run : "", error),
   );
-  return answerWith({ [ERRAND_KEY]: copied, checksum: checksum(copied) }, answer);
+  return answerWith({ [ERRAND_KEY]: errand, checksum: checksum(errand) }, answer);
+}
+
+/**
+ * A model may tidy the quotes or the spaces of a long decision however often it is asked. The hook saw the arguments at
+ * the launch, so to begin a run it is enough that either the errand or its checksum was copied well.
+ */
+async function errandIn({ cwd, session_id, tool_input }: HookEvent): Promise<Errand | undefined> {
+  const copied = decodeArgs(tool_input[ERRAND_KEY]);
+  if (checksum(copied) === tool_input.checksum) return errandSchema.safeParse(copied).data;
+  const memos = await Memos.near(cwd);
+  const launched = (sum: unknown) => memos.read("errand", `${session_id} ${sum}`);
+  return launched(checksum(copied)) ?? launched(tool_input.checksum);
 }
 
 async function run(event: HookEvent, errand: Errand): Promise<Answer> {

@@ -104,6 +104,15 @@ it("brings a refusal to `wait` outside a repository, and leaves the folder as it
   expect((await wait(folder, "--token", "t")).exitCode).toBe(5);
 });
 
+it("has `wait` tell a run that is slow to start, and one that was superseded, from one that never started", async () => {
+  const repo = cleanRepo();
+  await callHook(repo.root, { tool_name: "Workflow", tool_input: { name: "code-improver:improve", args: ARGS } });
+  expect(await wait(repo, "--token", "t")).toMatchObject({ exitCode: 5, phase: "starting" });
+  await callHook(repo.root, begin(ARGS));
+  await callHook(repo.root, begin({ ...ARGS, token: "u" }, "second"));
+  expect(await wait(repo, "--token", "t")).toMatchObject({ exitCode: 4, halted: "cancelled" });
+});
+
 it("halts, in the ledger too, rather than write through a link out of the repository", async () => {
   const [repo, outside] = [cleanRepo(), makeFolder()];
   const { tasks } = await callHook(repo.root, begin(ARGS));

@@ -127,11 +127,34 @@ describe("failures", () => {
     expect(repo.exists(".code-improver")).toBe(false);
   });
 
+  it.each([
+    ["tidies the arguments", { code_improver_errand: { kind: "begin", args: { ...ARGS, decision: '"café" - ok' } } }],
+    ["mistypes the checksum", { checksum: "sum-0" }],
+  ])("starts with the arguments as they were given when the relay always %s", async (_slip, fields) => {
+    const repo = cleanRepo();
+    const decision = "“cafe\u0301”\u00a0— ok 😀\n".repeat(200).trim();
+    const relay = (request) => reply(request, fields);
+    const { result, asked } = await runWorkflow(repo, { ...ARGS, decision, check: null }, { relay });
+    expect(result.outcome).toBe("converged");
+    expect(asked("relay")).toHaveLength(1);
+    expect(ledgerOf(repo).decisions).toMatchObject([{ text: decision }]);
+  });
+
+  it("takes a review after a mistyped and a null ticket, though it has nulls and keys of its own", async () => {
+    const review = (request) => {
+      const ticket = reply(request).input.code_improver_ticket;
+      const slips = [`x${ticket.slice(1)}`, null].map((slip) => ({ code_improver_ticket: slip }));
+      return reply(request, { ...CLEAN, ...(slips[request.turn - 1] ?? { rulings: null, unable: null, score: 9 }) });
+    };
+    const { result, agents, asked } = await runWorkflow(cleanRepo(), ARGS, { review });
+    expect([result.outcome, agents, asked("review").length]).toEqual(["converged", ["relay", "review"], 3]);
+  });
+
   it("has the same agent repair a miscopied errand and a review that lacks a ruling", async () => {
     const relay = (request) => {
       const { input } = reply(request);
       const slip = { ...input.code_improver_errand, args: { ...ARGS, target: "." } };
-      return request.turn === 1 ? reply(request, { code_improver_errand: slip }) : reply(request);
+      return reply(request, request.turn === 1 ? { code_improver_errand: slip, checksum: "sum-0" } : {});
     };
     const repo = flawedRepo();
     let reviews = 0;

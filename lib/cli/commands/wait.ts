@@ -31,9 +31,12 @@ export function define(command: Command): void {
         process.exitCode = showResult(result, { json: flags.json, mode: ledger?.run.settings.mode });
         return;
       }
-      const now = { running: true, run_id: ledger.run.id, phase: phaseOf(ledger), round: currentRound(ledger) };
-      if (flags.json) printJson(now);
-      else print(`Run ${now.run_id} is still going: round ${now.round}, ${now.phase}. Wait again.`);
+      const now = ledger
+        ? { run_id: ledger.run.id, phase: phaseOf(ledger), round: currentRound(ledger) }
+        : { run_id: "", phase: "starting", round: 0 };
+      if (flags.json) printJson({ running: true, ...now });
+      else if (ledger) print(`Run ${now.run_id} is still going: round ${now.round}, ${now.phase}. Wait again.`);
+      else print("The workflow has been launched, and its run has not started yet. Wait again.");
       process.exitCode = EXIT.stillRunning;
     });
 }
