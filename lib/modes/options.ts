@@ -13,6 +13,7 @@ export const IMPROVE_ONLY: Options = {
   setup: undefined,
   finalizer: undefined,
   branch: undefined,
+  open_pr: undefined,
   late_block_at: undefined,
 };
 

@@ -1,9 +1,10 @@
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { isAlive } from "../../lib/process/identity.ts";
+import { callHook } from "../hooks/support.ts";
 import { diffReviewer, slowReviewer, until } from "../modes/support.ts";
 import { bugReviewer, cli, ledgerOf } from "../support/cli.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
@@ -122,6 +123,20 @@ describe("starting", () => {
     expect((await stop()).next).toContain("draft the plan");
   });
 
+  test.each(["", "7"])("review %j loads no plugin folder that only the conversation has named", async (pull) => {
+    const { repo, start } = conversation();
+    repo.write({ "app/a.js": "b\n" });
+    const { exitCode, stderr } = await start(`${pull} --reviewer claude --plugin-dir app`, ["review"]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining("--plugin-dir")]);
+    expect(repo.exists(".code-improver")).toBe(false);
+  });
+
+  test("a config that asks the improve loop for a pull request needs no approval for a plan", async () => {
+    const { repo, start } = conversation();
+    repo.write({ ".code-improver.yaml": `${repo.read(".code-improver.yaml")}branch: true\nopen_pr: true\n` });
+    expect((await start("coupons --skip-interview")).stdout).toContain("draft the plan");
+  });
+
   test("outside a conversation it points to the headless command", async () => {
     const { exitCode, stderr } = await cli(makeRepo().root, ["converse", "plan"], { input: "coupons" });
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining("`code-improver plan`")]);
@@ -139,6 +154,15 @@ test("only the owner's turn in the owner's repository is continued, whatever the
   expect(await stop({ session: "another" })).toEqual(SILENCE);
   expect(await stop({ cwd: elsewhere.root, env: { CLAUDE_PROJECT_DIR: repo.root } })).toEqual(SILENCE);
   expect((await stop({ env: { CLAUDE_CODE_SESSION_ID: "" } })).next).toContain("draft the plan");
+});
+
+test("a session that ends in another folder still cancels its run", async () => {
+  const { repo, start } = conversation();
+  await start("coupons --skip-interview");
+  const end = { hook_event_name: "SessionEnd", tool_name: undefined, session_id: SESSION };
+  await callHook(makeFolder().root, end, { CLAUDE_PROJECT_DIR: repo.root });
+  await vi.waitUntil(() => ledgerOf(repo, "plan").result, { timeout: 15_000 });
+  expect(ledgerOf(repo, "plan").result.halted).toBe("cancelled");
 });
 
 test("the hook fails open before and after it reads the state, and passes nothing", async () => {

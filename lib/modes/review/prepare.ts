@@ -16,7 +16,7 @@ import { type Change, type Range, readChange } from "./change.ts";
 import { fetchPullRequest } from "./fetch.ts";
 import { describeLeftOut } from "./left-out.ts";
 import { pullRequestName, viewPullRequest } from "./pull-request.ts";
-import { optionsForPullRequest, vetCommands } from "./untrusted.ts";
+import { optionsForPullRequest, vetCommands, vetPluginFolders } from "./untrusted.ts";
 import { sweepWorktrees } from "./worktree.ts";
 
 const FILES_IN_PROMPT = 100;
@@ -79,8 +79,10 @@ async function localWork(root: string, request: ReviewRequest): Promise<Subject>
   };
 }
 
-async function pullRequest(root: string, given: string, { options }: ReviewRequest): Promise<Subject> {
+async function pullRequest(root: string, given: string, request: ReviewRequest): Promise<Subject> {
+  const { options } = request;
   const name = pullRequestName(given);
+  vetPluginFolders(request);
   if (options.base !== undefined)
     throw new InputError("A pull request has a base of its own.", "Give either the pull request or --base.");
   const pull = await viewPullRequest(root, name);

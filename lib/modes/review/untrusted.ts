@@ -7,6 +7,15 @@ import type { GivenOptions } from "../../run/options.ts";
 import { normaliseGlobs } from "../../run/scope-input.ts";
 import { IMPROVE_ONLY } from "../options.ts";
 
+/** A plugin can start programs of its own, and the folder may be the pull request's. */
+export function vetPluginFolders({ options, source }: GivenOptions): void {
+  if (source === "flags" || !options.plugin_dir?.length) return;
+  throw new InputError(
+    "A conversation may not name a --plugin-dir for a pull request's review.",
+    "Install the plugin, or type the flag after `code-improver review`.",
+  );
+}
+
 /** The pull request may be what is checked out, so the config is the base's. */
 export async function optionsForPullRequest(root: string, base: string, given: Options): Promise<Options> {
   // A plugin folder named there would be read from the checkout.
