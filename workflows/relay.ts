@@ -14,15 +14,14 @@ const LABELS: Record<Errand["kind"], string> = {
   unheard: "ending the run",
 };
 
+/** Unset while the model that agents/relay.md names will do. */
+let model: "inherit" | undefined;
+
 /** Takes an errand to the hook. What stopped an agent may stop the relay too, so it tries for as long as it may wait. */
 export async function sendErrand(errand: Errand, patienceMs: number): Promise<{ reply: unknown } | { lost: string }> {
   try {
     for (let left = patienceMs; ; left -= PAUSE_MS) {
-      const reply = await host.agent(PROMPT, {
-        schema: relaySchema(errand),
-        agentType: RELAY,
-        label: LABELS[errand.kind],
-      });
+      const reply = await askRelay(errand);
       if (reply !== null) return { reply };
       if (left <= 0)
         return { lost: "Claude Code got no answer from the model. Check the login, the quota and the network." };
@@ -32,4 +31,13 @@ export async function sendErrand(errand: Errand, patienceMs: number): Promise<{ 
     // Without the relay agent the plugin is not loaded, and neither is its hook.
     return agentsOnOffer(error) ? { reply: null } : { lost: clip(oneLine(wordsOf(error)), 400) };
   }
+}
+
+/** A gateway or an organisation may not offer the relay's small model. The session's own has just launched us. */
+async function askRelay(errand: Errand): Promise<unknown> {
+  const options = { schema: relaySchema(errand), agentType: RELAY, label: LABELS[errand.kind], model };
+  const reply = await host.agent(PROMPT, options);
+  if (reply !== null || errand.kind !== "begin" || model) return reply;
+  model = "inherit";
+  return askRelay(errand);
 }

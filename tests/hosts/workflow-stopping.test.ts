@@ -200,6 +200,20 @@ describe("failures", () => {
     expect(agents).toEqual(["relay", "review", "relay", "relay", "review"]);
   });
 
+  it("has the session's model relay where the small one is not on offer", async () => {
+    const isSmall = ({ body }) => body.model.includes("haiku");
+    const relay = (request) => (isSmall(request) ? httpError(403) : reply(request));
+    let first = "";
+    const review = (request) => {
+      first ||= request.agentId;
+      return request.agentId === first ? "No structured reply." : reply(request, CLEAN);
+    };
+    const { result, asked } = await runWorkflow(cleanRepo(), ARGS, { relay, review });
+    expect(result.outcome).toBe("converged");
+    expect(asked("relay").map(isSmall)).toEqual([true, false, false]);
+    expect(asked("relay")[1].body.model).toBe(asked("main")[0].body.model);
+  });
+
   it("returns a halt of its own when an outage takes the relay too", async () => {
     let isDown = false;
     const review = () => {
