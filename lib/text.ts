@@ -9,7 +9,7 @@ export function listSome(items: readonly string[], most = 10): string {
 }
 
 export function clip(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most)}… [${text.length - most} more characters]` : text;
+  return text.length > most ? `${text.slice(0, most)}… [${plural(text.length - most, "more character")}]` : text;
 }
 
 export function oneLine(text: string): string {

@@ -14,7 +14,8 @@ import { headline } from "../report/wording.ts";
 import { clip, jsonText, paragraphs } from "../text.ts";
 import { artifactName, failsJob, workingFolder } from "./action-inputs.ts";
 import { jobFiles } from "./action-run.ts";
-import { ARTIFACT_FILES, writeFiles } from "./artifact-files.ts";
+import { writeFiles } from "./artifact-files.ts";
+import { ARTIFACT_FILES } from "./artifact-names.ts";
 import { addSummary, annotation, findingAnnotation, log, setOutputs } from "./github.ts";
 import { type SavedArtifact, saveArtifact } from "./save-artifact.ts";
 

@@ -7,16 +7,6 @@ import { hideFromGit } from "../ledger/save.ts";
 import { git } from "../tree/git.ts";
 import { obstacleAbove } from "../tree/write-files.ts";
 
-/** None is hidden, since uploaders pass over hidden files. */
-export const ARTIFACT_FILES = {
-  manifest: "artifact.json",
-  ledger: "ledger.json",
-  patch: "change.patch",
-  metrics: "metrics.json",
-  /** In place of all the others, where no run began. */
-  refusal: "refused.json",
-} as const;
-
 export const manifestSchema = z.object({
   format: z.literal("code-improver-artifact-1"),
   /** What the patch applies to; null in a repository with no commit. */

@@ -3,7 +3,8 @@ import { InputError } from "../errors.ts";
 import { parseJson, parseLedger } from "../ledger/parse-ledger.ts";
 import { digest } from "../ledger/place.ts";
 import { readPlainFile, readRoundFiles } from "../report/round-files.ts";
-import { ARTIFACT_FILES, type Manifest, manifestSchema } from "./artifact-files.ts";
+import { type Manifest, manifestSchema } from "./artifact-files.ts";
+import { ARTIFACT_FILES } from "./artifact-names.ts";
 
 export interface Artifact {
   manifest: Manifest;

@@ -13,7 +13,8 @@ import { storedTreeOf } from "../run/work-tree.ts";
 import { jsonText, listSome } from "../text.ts";
 import { namesIn, statOf } from "../tree/disk.ts";
 import { loadRecord } from "../tree/records.ts";
-import { ARTIFACT_FILES, keepOutOfTree, type Manifest, manifestSchema, writeFiles } from "./artifact-files.ts";
+import { keepOutOfTree, type Manifest, manifestSchema, writeFiles } from "./artifact-files.ts";
+import { ARTIFACT_FILES } from "./artifact-names.ts";
 import { pathsOfPatch } from "./patch.ts";
 
 export interface SavedArtifact {

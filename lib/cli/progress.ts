@@ -3,7 +3,7 @@ import type { Ledger } from "../engine/ledger.ts";
 import { currentRound } from "../engine/phase.ts";
 import { activityOf, roundLine } from "../report/wording.ts";
 import { duration, listSome, oneLine, printable } from "../text.ts";
-import { coloursFor, warn } from "./output.ts";
+import { coloursFor } from "./output.ts";
 
 const CLEAR_LINE = "\r\u001b[2K";
 
@@ -17,12 +17,8 @@ export class Progress {
   #now = "";
   #held: string[] | null = null;
 
-  /** The guard would take each new line of a log in the working tree for an agent's change. */
-  holdBackFrom(log: string): void {
-    warn(
-      `Note: ${log} is in the working tree, which the guard watches, so progress is written to it when the run ends. ` +
-        "Follow the run with `code-improver status --watch`, or log to a file that git ignores.",
-    );
+  /** Keeps every line until `close`. */
+  hold(): void {
     this.#held = [];
   }
 
@@ -65,7 +61,8 @@ export class Progress {
   }
 
   #drawClock(): void {
-    const line = printable(`${this.#stamp()} … ${this.#now}`).slice(0, (process.stderr.columns || 80) - 1);
+    // A line that wraps cannot be cleared, and the terminal may add a ^C to it.
+    const line = printable(`${this.#stamp()} … ${this.#now}`).slice(0, (process.stderr.columns || 80) - 3);
     process.stderr.write(CLEAR_LINE + this.#colours.yellow(line));
   }
 

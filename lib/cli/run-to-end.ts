@@ -8,7 +8,7 @@ import { drive } from "../run/drive.ts";
 import { ownerFor } from "../run/owner.ts";
 import { type RunPlan, startRun } from "../run/start.ts";
 import { stopRun } from "../run/step.ts";
-import { logInTree, needsNoTerminal } from "./log-file.ts";
+import { mustHoldProgress, needsNoTerminal } from "./log-file.ts";
 import { Progress } from "./progress.ts";
 import { showResult } from "./summary.ts";
 
@@ -34,8 +34,7 @@ export async function runToEnd(plan: RunPlan, token: string | null = null): Prom
   for (const signal of SIGNALS) process.on(signal, interrupt);
   const progress = new Progress();
   try {
-    const log = plan.settings.branch ? null : await logInTree(plan.repository.root);
-    if (log) progress.holdBackFrom(log);
+    if (!plan.settings.branch && (await mustHoldProgress(plan.repository.root))) progress.hold();
     const started = await startRun(await withAgentsConfirmed(plan), {
       driver: "cli",
       owner: ownerFor(process.pid),

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { ARTIFACT_FILES } from "../ci/artifact-files.ts";
+import { ARTIFACT_FILES } from "../ci/artifact-names.ts";
 import { InputError } from "../errors.ts";
 import { exportFile } from "../ledger/save.ts";
 import { findSource, foldersHolding, namedSource, type Source } from "./source.ts";

@@ -1,11 +1,12 @@
 import { join } from "node:path";
+import { ARTIFACT_FILES } from "../ci/artifact-names.ts";
 import { isWhole } from "../engine/ledger.ts";
 import { messageOf } from "../errors.ts";
 import { readIfPresent } from "../files.ts";
 import { parseLedger } from "../ledger/parse-ledger.ts";
 import { STATE_FOLDER } from "../ledger/place.ts";
 import { isOwnExport, readAll, type Stored } from "../ledger/read.ts";
-import { namesIn } from "../tree/disk.ts";
+import { namesIn, statOf } from "../tree/disk.ts";
 import type { Repository } from "../tree/types.ts";
 
 export interface Survey {
@@ -21,7 +22,9 @@ export function survey(repository: Repository): Survey {
   const { stored, damaged } = readAll(repository);
   const found: Survey = { stored, problems: damaged, notes: [] };
   const known = new Map(stored.map((one) => [one.ledger.run.out_dir, one]));
-  for (const folder of new Set([...known.keys(), ...runFoldersIn(repository)])) {
+  // No run takes an artifact in by itself.
+  const others = runFoldersIn(repository).filter((folder) => !statOf(join(folder, ARTIFACT_FILES.manifest)));
+  for (const folder of new Set([...known.keys(), ...others])) {
     try {
       const note = noteOnExport(join(folder, "ledger.json"), known.get(folder), damaged.length > 0);
       if (note) found.notes.push(note);

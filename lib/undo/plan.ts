@@ -1,3 +1,5 @@
+import type { Finding } from "../engine/finding.ts";
+import { findingsByIds } from "../engine/queries.ts";
 import type { Edit } from "../engine/series.ts";
 import type { FileChange, Snapshot } from "../engine/tree-facts.ts";
 import type { WorkingTree } from "../tree/types.ts";
@@ -28,13 +30,15 @@ interface Scene {
   subject: Subject;
   versions: Versions;
   now: Snapshot;
+  cutShort: ReadonlySet<Edit>;
 }
 
 /** A file is put back only if the series alone led from what it was to what it is. */
 export async function planUndo(subject: Subject, tree: WorkingTree, extent: Extent): Promise<Plan> {
   const { baseline, edits } = subject.series;
   await assertStored(tree, [baseline, ...edits.flatMap(({ before, after }) => [before, after])]);
-  const scene = { subject, versions: new Versions(tree), now: (await tree.snapshot(baseline)).snapshot };
+  const cutShort = new Set(edits.filter((edit) => wasCutShort(subject, edit)));
+  const scene = { subject, cutShort, versions: new Versions(tree), now: (await tree.snapshot(baseline)).snapshot };
   const plan: Plan = { now: scene.now, steps: [], refused: [] };
   for (const [path, chosen] of editsByFile(subject.series, extent)) {
     // A ledger from another checkout names its edits, but cannot say what stood before them.
@@ -48,7 +52,7 @@ export async function planUndo(subject: Subject, tree: WorkingTree, extent: Exte
     if (!change) continue;
     const why = await whyRefused(scene, path, standing);
     if (why) plan.refused.push({ path, why });
-    else plan.steps.push({ ...change, to, doubt: doubtAbout(subject, path, standing) });
+    else plan.steps.push({ ...change, to, doubt: doubtAbout(scene, path, standing) });
   }
   return plan;
 }
@@ -103,11 +107,22 @@ function seenBy({ ledger, series }: Subject, runId: string): Snapshot[] {
   ];
 }
 
-function doubtAbout({ ledger, series }: Subject, path: string, edits: readonly Edit[]): string | null {
+function doubtAbout({ subject: { ledger, series }, cutShort }: Scene, path: string, edits: readonly Edit[]) {
   const accepted = ledger.decisions.flatMap(({ lifted }) => (lifted?.series === series.id && lifted.violation) || []);
   if ([...series.violations, ...accepted].some((violation) => violation.path === path))
     return "no agent was allowed to change it";
   if (series.written_by_checks.includes(path)) return "it also changed while the checks ran";
-  const isOverdue = ledger.result?.halted === "abandoned" && edits.at(-1)?.after.id === ledger.run.current.id;
-  return isOverdue ? "the run was killed, and nothing tells when this file changed" : null;
+  return edits.some((edit) => cutShort.has(edit)) ? "the run was killed or stopped while it changed" : null;
+}
+
+/** The guard sees a killed agent's changes only at the next command, together with whatever the user typed till then. */
+function wasCutShort({ ledger, series }: Subject, edit: Edit): boolean {
+  if (ledger.result?.halted === "abandoned" && edit.after.id === ledger.run.current.id) return true;
+  // Another halt, a cancel or a later run hides the kill. What remains of it is a fix that was never answered.
+  const round = ledger.rounds.findLast(({ run }) => run === edit.run);
+  if (round?.fix?.after.id !== edit.after.id || series.edits.findLast(({ run }) => run === edit.run) !== edit)
+    return false;
+  const isVerdict = ({ run, round: number, event }: Finding["history"][number]) =>
+    run === round.run && number === round.round && ["fixed", "rejected", "needs-decision"].includes(event);
+  return findingsByIds(ledger, round.fix.ids).some(({ history }) => !history.some(isVerdict));
 }

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
+import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { agents, flawed, MEND, REVIEW, until } from "../ledger/support.ts";
 import { cli, cliPath } from "../support/cli.ts";
@@ -31,7 +32,21 @@ describe("a run that writes to a log", () => {
   it("is not halted by its own log in the working tree, which gets every line", async () => {
     const repo = flawed();
     expect(await runLogged(repo, repo.path("run.log"), agents()).exitCode).toBe(0);
-    expect(repo.read("run.log")).toMatch(/^Note: run.log is in the.*Round 1: fixing.*Converged.*Changed: src\/a.js\n/s);
+    expect(repo.read("run.log")).toMatch(
+      /^Note: This log is in the.*Round 1: fixing.*Converged.*Changed: src\/a.js\n/s,
+    );
+  });
+
+  it("is not halted by a log that tee writes, and takes no other empty file for one", async () => {
+    const teed = async (log) => {
+      const repo = flawed();
+      repo.write({ "src/__init__.py": "" });
+      const line = `"$@" 2>&1 | tee ${log}`;
+      const words = [process.execPath, cliPath, "run", "src", ...agents()];
+      return (await execa("sh", ["-c", line, "sh", ...words], { cwd: repo.root })).stdout;
+    };
+    expect(await teed("run.log")).toMatch(/This log is in the working tree.*Round 1: fixing.*\nConverged/s);
+    expect(await teed(makeFolder().path("run.log"))).toMatch(/^Starting.\n\[.*\nConverged/s);
   });
 
   it("writes to an ignored log as it goes, and outlives a hang-up", async () => {
@@ -67,6 +82,14 @@ describe("what the commands print", () => {
       expect((printed.result ?? printed).open_blocking[0].title).toBe(title);
       expect(stdout).not.toContain("\u202e");
     }
+  });
+
+  it("takes no artifact in the state folder for a ledger that a run would take in", async () => {
+    const repo = flawed();
+    await cli(repo.root, ["run", "src", ...agents()]);
+    await cli(repo.root, ["report", "--artifact", ".code-improver/artifact"]);
+    expect(repo.exists(".code-improver/artifact/ledger.json")).toBe(true);
+    expect(JSON.parse((await cli(repo.root, ["status", "--json"])).stdout).notes).toEqual([]);
   });
 
   it.each("run pr status cancel done decide undo rollback report metrics targets doctor init allow".split(" "))(

@@ -10,6 +10,7 @@ import {
   hasTerminals,
   inTerminal,
   isRunning,
+  killedRun,
   MEND,
   MENDED,
   REVIEW,
@@ -226,6 +227,18 @@ describe("code-improver undo", () => {
     expect((await undo(repo)).stdout).toContain("may be your own typing: the run was killed");
     expect(repo.read("src/a.js")).toBe(FLAWED);
     expect(pids.filter(isRunning)).toEqual([]);
+  });
+
+  it.each([
+    ["a violation", (repo) => repo.write({ "other.txt": "typed\n" })],
+    ["a cancel", (repo) => cli(repo.root, ["cancel"])],
+    ["another run", (repo) => run(repo, agents())],
+  ])("doubts what was typed after a kill, also when %s came next", async (_, next) => {
+    const repo = flawed({ "src/b.js": "b\n" });
+    await killedRun(repo, { first: MEND });
+    repo.write({ "src/b.js": "typed\n" });
+    await next(repo);
+    expect((await undo(repo, "--dry-run")).stdout).toContain("src/b.js (may be your own typing: the run was killed");
   });
 
   it.each([
