@@ -72,6 +72,17 @@ test("a change too large for one call is read in parts, with a finding at its tr
   expect(reviewer.requests()).toHaveLength(6);
 });
 
+test("a review that had no room for a file is not clean, unless the change only deletes that file", async () => {
+  const repo = onBranch({ "small.js": "fine\n", "huge.js": "BUG\n".repeat(100_000) });
+  expect(await review(repo, diffReviewer())).toMatchObject({ exitCode: 4, converged: false, halted: "budget" });
+  expect(repo.read(".code-improver/review/report.md")).toMatch(/incomplete.*NOT READ.*huge\.js.*Split the change/s);
+
+  repo.git("rm", "-q", "huge.js");
+  repo.write({ "small.js": "finer\n" });
+  const deletion = await review(repo, diffReviewer(), "--base", "topic");
+  expect(deletion).toMatchObject({ exitCode: 0, notes: ["Deleted, and too large to show: huge.js."] });
+});
+
 test("a reviewer that could not read the code gives no clean report", async () => {
   const repo = onBranch({ "src/a.js": "two\n" });
   const unable = scripted(() => ({ findings: [], unable: "No access." }));

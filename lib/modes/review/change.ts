@@ -50,6 +50,9 @@ export function readChange(
     if (count !== paths.length) throw new Error(`Git listed ${paths.length} changed files but gave ${count} diffs`);
     const { parts, unread } = gathered.pack();
     for (const path of unread) reasons.set(path, "size");
+    // That such a file is gone is all there is to know of it, and the reviewers are told.
+    for (const { path, isDeleted } of files)
+      if (isDeleted && reasons.get(path) === "size") reasons.set(path, "deleted");
     return {
       paths: [...new Set([...paths, ...reasons.keys()])],
       parts,

@@ -6,6 +6,7 @@ export interface ChangedFile {
   path: string;
   /** Differs from `path` for a file that was renamed. */
   oldPath: string;
+  isDeleted: boolean;
 }
 
 export interface FileDiff {
@@ -21,9 +22,10 @@ const FILE_HEADER = "diff --git ";
 
 export async function changedFiles(scratch: ScratchGit, from: string, to: string): Promise<ChangedFile[]> {
   const listing = await scratch.run([...COMPARE, "--name-status", "-z", from, to]);
-  return [...listing.matchAll(/(?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/gy)].map(([, oldPath, path = ""]) => ({
+  return [...listing.matchAll(/(?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/gy)].map(([entry, oldPath, path = ""]) => ({
     path,
     oldPath: oldPath ?? path,
+    isDeleted: entry.startsWith("D"),
   }));
 }
 

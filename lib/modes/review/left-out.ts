@@ -1,10 +1,12 @@
+import { NOT_READ } from "../../engine/review.ts";
 import { matcherFor } from "../../engine/scope.ts";
 import { listSome } from "../../text.ts";
 import { joinNul } from "../../tree/names.ts";
 import type { ScratchGit } from "./scratch-git.ts";
 
 const REASONS = {
-  size: "NOT READ, for the size of the change",
+  size: NOT_READ,
+  deleted: "Deleted, and too large to show",
   lock: "Left out as lock files",
   generated: "Left out as generated",
   binary: "Left out as binary",
