@@ -9,7 +9,10 @@ export function listSome(items: readonly string[], most = 10): string {
 }
 
 export function clip(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most)}… [${plural(text.length - most, "more character")}]` : text;
+  if (text.length <= most) return text;
+  // Half of a surrogate pair is no valid text, and a vendor may refuse it.
+  const kept = text.slice(0, most).replace(/[\uD800-\uDBFF]$/, "");
+  return `${kept}… [${text.length - kept.length} more characters]`;
 }
 
 export function oneLine(text: string): string {
@@ -60,4 +63,13 @@ export function duration(ms: number): string {
 /** Joins what is there with blank lines. */
 export function paragraphs(parts: readonly (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
+}
+
+/** Undefined for what is not JSON. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }

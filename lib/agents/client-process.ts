@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type * as z from "zod";
 import { type Failure, failure } from "../engine/replies.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../process/run-process.ts";
-import { clip, oneLine } from "../text.ts";
+import { clip, oneLine, tryJson } from "../text.ts";
 import { installHint } from "./names.ts";
 
 export type Client = "claude" | "codex";
@@ -24,7 +24,7 @@ export interface ClientRun extends ProcessResult {
 
 export async function runClient(client: Client, args: readonly string[], request: ClientRequest): Promise<ClientRun> {
   const result = await runProcess({ ...request, command: [client, ...args], maxOutputBytes: MAX_OUTPUT_BYTES });
-  const events = result.stdout.split("\n").flatMap((line) => parseJson(line) ?? []);
+  const events = result.stdout.split("\n").flatMap((line) => tryJson(line) ?? []);
   return { ...result, events, interruption: interruptionOf(client, result, request) };
 }
 
@@ -64,12 +64,4 @@ export function quote(words: string): string {
 /** The events of one form. Clients add new ones with every version, so the others are passed over. */
 export function eventsLike<Event>(schema: z.ZodType<Event>, events: readonly unknown[]): Event[] {
   return events.flatMap((event) => schema.safeParse(event).data ?? []);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

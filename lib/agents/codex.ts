@@ -4,7 +4,8 @@ import { join } from "node:path";
 import * as z from "zod";
 import { type AgentReply, failure } from "../engine/replies.ts";
 import { readModelReply, replyJsonSchema } from "../replies/model-reply.ts";
-import { type ClientRun, crashOf, eventsLike, parseJson, quote, runClient } from "./client-process.ts";
+import { tryJson } from "../text.ts";
+import { type ClientRun, crashOf, eventsLike, quote, runClient } from "./client-process.ts";
 import { mayEdit, replyShapeOf } from "./roles.ts";
 import type { AgentCall, AgentOutcome } from "./types.ts";
 import { vendorFailure } from "./vendor-failure.ts";
@@ -83,7 +84,7 @@ function replyOf(call: AgentCall, run: ClientRun): AgentReply {
 
   const said = eventsLike(messageEvent, run.events).at(-1)?.item.text ?? "";
   // Codex does not check the reply against the schema, and a provider that ignores it tends to add a fence.
-  const value = parseJson(said.trim().replace(/^```\w*\s([\s\S]*)```$/, "$1"));
+  const value = tryJson(said.trim().replace(/^```\w*\s([\s\S]*)```$/, "$1"));
   return value === undefined
     ? failure("bad-reply", `The model's last message was not valid JSON. It said: ${quote(said || "nothing")}`)
     : readModelReply(replyShapeOf(call), value, call.root);

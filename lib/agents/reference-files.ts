@@ -1,7 +1,8 @@
 import { homedir, tmpdir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import * as z from "zod";
-import { eventsLike, parseJson, runClient } from "./client-process.ts";
+import { tryJson } from "../text.ts";
+import { eventsLike, runClient } from "./client-process.ts";
 import type { AgentCall } from "./types.ts";
 
 const LISTING_TIMEOUT_MS = 30_000;
@@ -17,7 +18,7 @@ export async function referenceRules(name: string, call: AgentCall): Promise<str
   const timeoutMs = Math.min(call.timeoutMs, LISTING_TIMEOUT_MS);
   const run = await runClient("claude", ["plugin", "list", "--json"], { cwd: tmpdir(), signal, onSpawn, timeoutMs });
   const prefix = name.includes(":") ? `${name.split(":")[0]}@` : "";
-  const installed = eventsLike(pluginEntry, [parseJson(run.stdout)].flat())
+  const installed = eventsLike(pluginEntry, [tryJson(run.stdout)].flat())
     .filter(({ id }) => id.startsWith(prefix))
     .map((plugin) => plugin.readFromFolder ?? plugin.installPath);
   const personalSkills = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "skills");

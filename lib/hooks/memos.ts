@@ -2,11 +2,11 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync } f
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { parseJson } from "../agents/client-process.ts";
 import { homeRepository } from "../cli/locate.ts";
 import { resultSchema } from "../engine/result.ts";
 import { readIfPresent, writeAtomic } from "../files.ts";
 import { digest, privateRoot } from "../ledger/place.ts";
+import { tryJson } from "../text.ts";
 import type { Repository } from "../tree/types.ts";
 import { errandSchema } from "./errand.ts";
 
@@ -56,7 +56,7 @@ export class Memos {
   read<Kind extends keyof Memo>(kind: Kind, key: string): Memo[Kind] | undefined {
     for (const folder of [this.folder, this.earlier]) {
       const text = folder && !isPlanted(folder) && readIfPresent(fileOf(folder, kind, key));
-      if (text) return SCHEMAS[kind].safeParse(parseJson(text)).data;
+      if (text) return SCHEMAS[kind].safeParse(tryJson(text)).data;
     }
     return undefined;
   }

@@ -2,8 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { eventsLike, parseJson } from "../agents/client-process.ts";
+import { eventsLike } from "../agents/client-process.ts";
 import { readIfPresent } from "../files.ts";
+import { tryJson } from "../text.ts";
 import type { HookEvent } from "./event.ts";
 
 /** The host writes a transcript in batches, a tenth of a second apart. */
@@ -56,5 +57,5 @@ function ownFile({ transcript_path, agent_id }: HookEvent): string | undefined {
 }
 
 function entriesOf(text: string): unknown[] {
-  return text.split("\n").flatMap((line) => parseJson(line) ?? []);
+  return text.split("\n").flatMap((line) => tryJson(line) ?? []);
 }

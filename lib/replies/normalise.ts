@@ -27,6 +27,9 @@ export function hasKey(value: unknown, key: string): boolean {
 export function readUnable(value: unknown): Failure | null {
   const { unable } = parseOrRefuse(inability, value);
   if (!unable) return null;
+  if (unable !== true && /^(n\/?a|none|null|false|no|-)\.?$/i.test(unable.trim())) {
+    throw new Refusal(`"unable" is ${quote(unable)}, which gives no reason. Leave it null if you did the work.`);
+  }
   return failure("failed", `It could not do the work: ${unable === true ? "it gave no reason" : unable}`);
 }
 

@@ -114,3 +114,7 @@ export function flagsOf({ finalize = {}, ...options }: Options): string[] {
       .flatMap((item) => [`--${name}`, typeof item === "object" ? `${item.kind}:${item.name}` : String(item)]);
   });
 }
+
+export function assertNotEmptyDecision(decision: string | undefined): void {
+  if (decision?.trim() === "") throw new InputError("The decision is empty.", "Say what you decided, or leave it out.");
+}

@@ -10,7 +10,7 @@ import { pathWithin } from "../files.ts";
 import { enclosingPlugin } from "../plugin/manifest.ts";
 import { findRepository, initRepository } from "../tree/repository.ts";
 import type { Repository } from "../tree/types.ts";
-import { flagsOf, type GivenOptions, loadOptions, settingsFrom } from "./options.ts";
+import { assertNotEmptyDecision, flagsOf, type GivenOptions, loadOptions, settingsFrom } from "./options.ts";
 import { checkScope, normaliseGlobs } from "./scope-input.ts";
 import type { RunPlan } from "./start.ts";
 
@@ -112,7 +112,7 @@ function assertSensible({ reviewers, checks, branch }: Settings, given: Options,
       "Name one, such as claude, codex, agent:plugin-dev:skill-reviewer or command:<shell line>.",
     );
   }
-  if (decision?.trim() === "") throw new InputError("The decision is empty.", "Say what you decided, or leave it out.");
+  assertNotEmptyDecision(decision);
   if (checks.pin_command && !checks.pin_command.includes("{files}")) {
     throw new InputError(
       "pin_command has no {files}.",

@@ -2,13 +2,12 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import * as z from "zod";
-import { parseJson } from "../agents/client-process.ts";
 import { matchName } from "../agents/names.ts";
 import { folderGlob } from "../engine/scope.ts";
 import { InputError } from "../errors.ts";
 import { pathWithin, readIfPresent } from "../files.ts";
 import { enclosingPlugin, pluginManifest } from "../plugin/manifest.ts";
-import { cleanText, listSome } from "../text.ts";
+import { cleanText, listSome, tryJson } from "../text.ts";
 import { git } from "../tree/git.ts";
 import { findRepository } from "../tree/repository.ts";
 
@@ -79,7 +78,7 @@ function namesOf(root: string, folder: string): string[] {
   const frontMatter = /^---\n(.*?)\n---/s.exec(textOf(folder, skillFileIn(join(root, folder)) ?? ""))?.[1] ?? "";
   const declared = /^name:[ \t]*["']?([^"'#\n]+)/m.exec(frontMatter)?.[1]?.trim();
   const plugin = enclosingPlugin(root, folder);
-  const manifest = plugin && z.object({ name: z.string() }).safeParse(parseJson(textOf(pluginManifest(plugin)))).data;
+  const manifest = plugin && z.object({ name: z.string() }).safeParse(tryJson(textOf(pluginManifest(plugin)))).data;
   return [basename(join(root, folder)), ...(declared ? [declared] : [])].map((name) =>
     manifest ? `${manifest.name}:${name}` : name,
   );

@@ -133,3 +133,10 @@ test("--apply serves new files on the base branch, and does nothing after a clea
   repo.write({ "src/new.js": "BUG\n" });
   expect(await apply()).toMatchObject({ exitCode: 0, changed_files: ["src/new.js"] });
 });
+
+test("source saved as UTF-16 is read, not passed over as binary", async () => {
+  const repo = onBranch({ "setup.ps1": Buffer.from("\uFEFFWrite-Host hello\r\nBUG in a wide file\r\n", "utf16le") });
+  const reviewer = diffReviewer();
+  await review(repo, reviewer);
+  expect(reviewer.requests()[0].prompt).toContain("+BUG in a wide file");
+});

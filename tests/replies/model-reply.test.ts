@@ -204,3 +204,13 @@ describe("a model's other replies", () => {
     expect(read("specialist", { report: "R" })).toEqual({ kind: "specialist", report: "R" });
   });
 });
+
+it.each(["N/A", "none", "No."])(
+  "asks a model to mend an `unable` of %s, which is neither a reason nor null",
+  (unable) => {
+    expect(read("review", { findings: [], rulings: [], unable })).toMatchObject({
+      kind: "failure",
+      cause: "bad-reply",
+    });
+  },
+);

@@ -1,5 +1,4 @@
 import { readFileSync, renameSync } from "node:fs";
-import { parseJson } from "../../agents/client-process.ts";
 import { decodeFile } from "../../config/decode.ts";
 import type { Ledger } from "../../engine/ledger.ts";
 import { type AgentReply, failure } from "../../engine/replies.ts";
@@ -11,7 +10,7 @@ import { planText } from "../../modes/plan/plan-file.ts";
 import { readModelReply } from "../../replies/model-reply.ts";
 import { step, stopRun } from "../../run/step.ts";
 import { storedTreeOf } from "../../run/work-tree.ts";
-import { cleanText } from "../../text.ts";
+import { cleanText, tryJson } from "../../text.ts";
 import { statOf } from "../../tree/disk.ts";
 
 /** Moves the run on by what the turn has left on disk, if anything. Null if it was replaced meanwhile. */
@@ -47,7 +46,7 @@ async function handInVerdicts({ place, ledger }: Conversation, task: Task): Prom
 }
 
 function readVerdicts(path: string, root: string): AgentReply {
-  const value = parseJson(cleanText(decodeFile(readFileSync(path))));
+  const value = tryJson(cleanText(decodeFile(readFileSync(path))));
   if (value === undefined) return failure("bad-reply", "The file of verdicts was not valid JSON.");
   return readModelReply("fix", value, root);
 }

@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { parseJson } from "../../agents/client-process.ts";
 import type { Ledger } from "../../engine/ledger.ts";
 import { writeAtomic } from "../../files.ts";
 import { type Place, placeOfTicket, STATE_FOLDER } from "../../ledger/place.ts";
 import { readStored } from "../../ledger/read.ts";
 import { assertNotLinkedAway } from "../../ledger/run-folder.ts";
+import { tryJson } from "../../text.ts";
 import { textOf } from "../../tree/disk.ts";
 import { findRepository } from "../../tree/repository.ts";
 
@@ -35,7 +35,7 @@ export function newMarker({ run }: Ledger): Marker {
 }
 
 export function readMarker(root: string, session: string): Marker | null {
-  return markerSchema.safeParse(parseJson(textOf(join(root, MARKERS_FOLDER, session)))).data ?? null;
+  return markerSchema.safeParse(tryJson(textOf(join(root, MARKERS_FOLDER, session)))).data ?? null;
 }
 
 export function writeMarker(root: string, session: string, marker: Marker): void {

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type { Ledger } from "../../engine/ledger.ts";
 import { InputError } from "../../errors.ts";
 import type { GivenOptions } from "../../run/options.ts";
+import { assertNotEmptyDecision } from "../../run/options.ts";
 import { findRepository } from "../../tree/repository.ts";
 import type { Repository } from "../../tree/types.ts";
 import { earlierLedger } from "../earlier.ts";
@@ -43,7 +44,7 @@ export async function planSubject(request: PlanRequest): Promise<PlanSubject> {
   const { overwrite = false, decision } = request;
   if (request.fromDraft && overwrite)
     throw new InputError("--from-draft keeps the plan and --overwrite replaces it.", "Give one of them.");
-  if (decision?.trim() === "") throw new InputError("The decision is empty.", "Say what you decided, or leave it out.");
+  assertNotEmptyDecision(decision);
 
   const cwd = realpathSync.native(request.cwd);
   const repository = await findRepository(cwd);

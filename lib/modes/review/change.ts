@@ -20,6 +20,7 @@ export interface Change {
   leftOut: LeftOut[];
 }
 
+const LEAST_ASCII_IN_UTF16 = 0.3;
 const MOST_UNREADABLE_IN_TEXT = 0.05;
 
 /** The change as reviewers are given it. */
@@ -43,9 +44,10 @@ export function readChange(
     for await (const diff of fileDiffs(scratch, mergeBase, tree)) {
       const path = paths[count++] ?? "";
       if (reasons.has(path)) continue;
-      if (isBinary(diff)) reasons.set(path, "binary");
+      const lines = asReadable(diff);
+      if (!lines) reasons.set(path, "binary");
       else if (diff.isCut) reasons.set(path, "size");
-      else gathered.add(path, diff.lines.map(withoutNuls));
+      else gathered.add(path, lines);
     }
     if (count !== paths.length) throw new Error(`Git listed ${paths.length} changed files but gave ${count} diffs`);
     const { parts, unread } = gathered.pack();
@@ -61,12 +63,11 @@ export function readChange(
   });
 }
 
-/** Git's own test is a single NUL, which code can carry in a comment. */
-function isBinary({ lines }: FileDiff): boolean {
+/** Null for a binary file. Git's own test is a single NUL, which code can carry in a comment and UTF-16 is full of. */
+function asReadable({ lines }: FileDiff): string[] | null {
   const text = lines.filter((line) => /^[ +-]/.test(line) && !/^(\+\+\+|---) /.test(line)).join("\n");
-  return text.includes("\0") && (text.split(/[\0\uFFFD]/).length - 1) / text.length > MOST_UNREADABLE_IN_TEXT;
-}
-
-function withoutNuls(line: string): string {
-  return line.replaceAll("\0", "␀");
+  const share = (pattern: RegExp) => (text.split(pattern).length - 1) / text.length;
+  const isWideText = share(/[ -~]\0/) > LEAST_ASCII_IN_UTF16;
+  if (!isWideText && text.includes("\0") && share(/[\0\uFFFD]/) > MOST_UNREADABLE_IN_TEXT) return null;
+  return lines.map((line) => line.replaceAll("\0", isWideText ? "" : "␀"));
 }

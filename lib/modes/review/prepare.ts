@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Options } from "../../config/options.ts";
 import { readConfig } from "../../config/read-config.ts";
 import { InputError } from "../../errors.ts";
-import { flagsOf, type GivenOptions, settingsFrom } from "../../run/options.ts";
+import { assertNotEmptyDecision, flagsOf, type GivenOptions, settingsFrom } from "../../run/options.ts";
 import type { RunPlan } from "../../run/start.ts";
 import { resolveBase } from "../../targets/base.ts";
 import { clip, listSome, paragraphs } from "../../text.ts";
@@ -50,8 +50,7 @@ export async function prepareReview(request: ReviewRequest): Promise<PreparedRev
   const repository = await findRepository(request.cwd);
   if (!repository)
     throw new InputError(`${request.cwd} is not in a git repository, so it has no change.`, "Change to the project.");
-  if (request.decision?.trim() === "")
-    throw new InputError("The decision is empty.", "Say what you decided, or leave it out.");
+  assertNotEmptyDecision(request.decision);
   await sweepWorktrees(repository);
 
   const { root } = repository;

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { parseJson } from "../../agents/client-process.ts";
 import { InputError } from "../../errors.ts";
 import { MEGABYTE } from "../../limits.ts";
 import { runProcess } from "../../process/run-process.ts";
-import { clip, oneLine } from "../../text.ts";
+import { clip, oneLine, tryJson } from "../../text.ts";
 
 const GH_TIMEOUT_MS = 60_000;
 const NOT_LOGGED_IN = 4;
@@ -48,7 +47,7 @@ export async function viewPullRequest(root: string, name: string): Promise<PullR
     ? await view(fields.filter((field) => field !== "baseRefOid"))
     : first;
 
-  const pull = exitCode === 0 ? pullRequestSchema.safeParse(parseJson(stdout)).data : undefined;
+  const pull = exitCode === 0 ? pullRequestSchema.safeParse(tryJson(stdout)).data : undefined;
   if (pull) return pull;
   const alternative = "or check the branch out and review it with no argument.";
   if (ending === "not-started")
