@@ -12,7 +12,7 @@ export function clip(text: string, most: number): string {
   if (text.length <= most) return text;
   // Half of a surrogate pair is no valid text, and a vendor may refuse it.
   const kept = text.slice(0, most).replace(/[\uD800-\uDBFF]$/, "");
-  return `${kept}… [${text.length - kept.length} more characters]`;
+  return `${kept}… [${plural(text.length - kept.length, "more character")}]`;
 }
 
 export function oneLine(text: string): string {

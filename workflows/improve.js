@@ -57,7 +57,9 @@ var workflow = (() => {
     return items.length > most ? `${shown} and ${items.length - most} more` : shown;
   }
   function clip(text, most) {
-    return text.length > most ? `${text.slice(0, most)}\u2026 [${text.length - most} more characters]` : text;
+    if (text.length <= most) return text;
+    const kept = text.slice(0, most).replace(/[\uD800-\uDBFF]$/, "");
+    return `${kept}\u2026 [${plural(text.length - kept.length, "more character")}]`;
   }
   function oneLine(text) {
     return text.replace(/\s+/g, " ").trim();
@@ -120,6 +122,9 @@ var workflow = (() => {
     } catch {
       return args2;
     }
+  }
+  function beginErrand(args2) {
+    return { kind: "begin", args: decodeArgs(args2) };
   }
   function checksum(value) {
     const sorted = (_key, item) => isMapping(item) ? Object.fromEntries(Object.entries(item).sort(([one], [other]) => one < other ? -1 : 1)) : item;
@@ -202,10 +207,10 @@ var workflow = (() => {
       return outcome;
     }
     async ask(task) {
-      const { prompt, schema, label, model, effort } = task;
+      const { prompt, schema, label, model: model2, effort } = task;
       const agentType = this.wholeNames.get(task.agentType) ?? task.agentType;
       try {
-        const reply = await host.agent(prompt, { schema, label, agentType, model, effort });
+        const reply = await host.agent(prompt, { schema, label, agentType, model: model2, effort });
         return reply === null ? { how: "no-answer", message: "Claude Code got no answer from the model." } : { reply };
       } catch (error) {
         const available = agentsOnOffer(error);
@@ -232,14 +237,11 @@ var workflow = (() => {
     fail: "recording a failure",
     unheard: "ending the run"
   };
+  var model;
   async function sendErrand(errand, patienceMs) {
     try {
       for (let left = patienceMs; ; left -= PAUSE_MS) {
-        const reply = await host.agent(PROMPT, {
-          schema: relaySchema(errand),
-          agentType: RELAY,
-          label: LABELS[errand.kind]
-        });
+        const reply = await askRelay(errand);
         if (reply !== null) return { reply };
         if (left <= 0)
           return { lost: "Claude Code got no answer from the model. Check the login, the quota and the network." };
@@ -248,6 +250,13 @@ var workflow = (() => {
     } catch (error) {
       return agentsOnOffer(error) ? { reply: null } : { lost: clip(oneLine(wordsOf(error)), 400) };
     }
+  }
+  async function askRelay(errand) {
+    const options = { schema: relaySchema(errand), agentType: RELAY, label: LABELS[errand.kind], model };
+    const reply = await host.agent(PROMPT, options);
+    if (reply !== null || errand.kind !== "begin" || model) return reply;
+    model = "inherit";
+    return askRelay(errand);
   }
 
   // workflows/run.ts
@@ -268,7 +277,7 @@ var workflow = (() => {
       return this.unstarted()[0]?.stage ?? "elsewhere";
     }
     begin(args2) {
-      return this.relay({ kind: "begin", args: decodeArgs(args2) }, "task-failed");
+      return this.relay(beginErrand(args2), "task-failed");
     }
     wait() {
       return this.relay({ kind: "wait", run: this.id }, "task-failed");

@@ -9,6 +9,7 @@ import { headline } from "../report/wording.ts";
 import { clip, oneLine, shellWord } from "../text.ts";
 import { git, tryGit } from "../tree/git.ts";
 import { commitRound, hasOwnCommits } from "./commits.ts";
+import { holdsUnsavedWork } from "./unsaved.ts";
 import { removeWorktree } from "./worktree.ts";
 
 const NETWORK_TIMEOUT_MS = 300_000;
@@ -19,6 +20,7 @@ export async function publish(ledger: Ledger, supervision: Supervision): Promise
   const { converged, halted } = resultOf(ledger);
   if (!series.branch) throw new Error("The series has no branch.");
   const branch = halted ? series.branch : await commitRound(ledger);
+  const committed = { ...ledger, series: { ...series, branch } };
   const last = branch.commits.at(-1)?.branch;
   const hasWork = last !== undefined && hasOwnCommits(branch);
   const notes = [
@@ -30,18 +32,17 @@ export async function publish(ledger: Ledger, supervision: Supervision): Promise
   let pullRequest = branch.pull_request;
   if (run.settings.branch?.open_pr) {
     const wasStopped = halted !== "" && (isGuardReason(halted) || halted === "cancelled");
-    const opened =
-      hasWork && !wasStopped
-        ? await openPullRequest({ ...ledger, series: { ...series, branch } }, branch, last, supervision)
-        : null;
+    const opened = hasWork && !wasStopped ? await openPullRequest(committed, branch, last, supervision) : null;
     pullRequest = opened?.url ?? pullRequest;
     notes.push(
       opened?.note ??
         `No pull request was opened: ${wasStopped ? `the run was halted (${halted})` : "there is no change"}.`,
     );
   }
-  if (converged) await removeWorktree(run.repo_root, branch.worktree);
-  else notes.push(`The worktree stays in ${branch.worktree} for the next run.`);
+  if (!converged) notes.push(`The worktree stays in ${branch.worktree} for the next run.`);
+  else if (await holdsUnsavedWork(run.repo_root, committed))
+    notes.push(`The worktree stays in ${branch.worktree}: it holds files that cannot be committed.`);
+  else await removeWorktree(run.repo_root, branch.worktree);
   return { kind: "done", notes, branch: { ...branch, pull_request: pullRequest } };
 }
 

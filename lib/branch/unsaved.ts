@@ -36,12 +36,15 @@ export async function unsavedIn(worktree: string, { run, series }: Ledger, branc
   const edited = new Set(series.edits.flatMap(({ paths }) => paths));
   const byproducts = new Set([...series.written_by_setup, ...series.check_outputs.filter((path) => !inScope(path))]);
   const isOurLink = (path: string) => statOf(path)?.isSymbolicLink() && isAbsolute(readlinkSync(path));
-  const isWork = (path: string) =>
-    !path.endsWith("/") && !isProtected(path) && !byproducts.has(path) && !isOurLink(join(worktree, path));
+  const isWork = (path: string) => edited.has(path) || !(byproducts.has(path) || isOurLink(join(worktree, path)));
+  const mayBeCommitted = (path: string) => edited.has(path) || !(path.endsWith("/") || isProtected(path));
 
+  const work = (await uncommittedIn(worktree)).filter(isWork);
   const head = await git(worktree, ["rev-parse", "HEAD"]);
   return {
-    paths: (await uncommittedIn(worktree)).filter((path) => edited.has(path) || isWork(path)),
+    paths: work.filter(mayBeCommitted),
+    /** Protected files and nested repositories count too, though they are never committed. */
+    holdsFiles: work.length > 0,
     movedHead: head === (branch.commits.at(-1)?.commit ?? branch.base_commit) ? null : head,
   };
 }
@@ -50,6 +53,6 @@ export async function unsavedIn(worktree: string, { run, series }: Ledger, branc
 export async function holdsUnsavedWork(root: string, ledger: Ledger): Promise<boolean> {
   const { branch } = ledger.series;
   if (!branch || !existsSync(join(root, branch.worktree, ".git"))) return false;
-  const { paths, movedHead } = await unsavedIn(join(root, branch.worktree), ledger, branch);
-  return paths.length > 0 || movedHead !== null;
+  const { holdsFiles, movedHead } = await unsavedIn(join(root, branch.worktree), ledger, branch);
+  return holdsFiles || movedHead !== null;
 }

@@ -50,8 +50,3 @@ async function writeAndFind(line: string, root: string, paths: readonly string[]
   }
   return null;
 }
-
-/** Whether the streams are as `nohup` leaves them. Node forgets that it was told to ignore a hang-up. */
-export function needsNoTerminal(): boolean {
-  return fstatSync(STDERR).isFile() && !process.stdin.isTTY && !process.stdout.isTTY;
-}

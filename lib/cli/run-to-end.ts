@@ -1,18 +1,16 @@
-import { constants } from "node:os";
 import { resolveInstalled } from "../agents/installed.ts";
 import { resumeFrom } from "../ci/resume.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { refusal } from "../engine/refusal.ts";
 import type { Result } from "../engine/result.ts";
+import { onInterruption } from "../process/interruption.ts";
 import { drive } from "../run/drive.ts";
 import { ownerFor } from "../run/owner.ts";
 import { type RunPlan, startRun } from "../run/start.ts";
 import { stopRun } from "../run/step.ts";
-import { mustHoldProgress, needsNoTerminal } from "./log-file.ts";
+import { mustHoldProgress } from "./log-file.ts";
 import { Progress } from "./progress.ts";
 import { showResult } from "./summary.ts";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Finished {
   result: Result;
@@ -26,12 +24,10 @@ export interface Finished {
 export async function runToEnd(plan: RunPlan, token: string | null = null): Promise<Finished> {
   const interruption = new AbortController();
   let signalCode: number | null = null;
-  const interrupt = (signal: NodeJS.Signals) => {
-    if (signal === "SIGHUP" && needsNoTerminal()) return;
-    signalCode ??= 128 + constants.signals[signal];
+  const stopListening = onInterruption((exitCode) => {
+    signalCode ??= exitCode;
     interruption.abort();
-  };
-  for (const signal of SIGNALS) process.on(signal, interrupt);
+  });
   const progress = new Progress();
   try {
     if (!plan.settings.branch && (await mustHoldProgress(plan.repository.root))) progress.hold();
@@ -55,7 +51,7 @@ export async function runToEnd(plan: RunPlan, token: string | null = null): Prom
     return { result, ledger, signalCode };
   } finally {
     progress.close();
-    for (const signal of SIGNALS) process.off(signal, interrupt);
+    stopListening();
   }
 }
 

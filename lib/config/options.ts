@@ -41,7 +41,7 @@ export const optionsSchema = z
     protect: listOf(text).describe("what no agent may change or be shown, beside .env* and the config"),
     max_rounds: z.number().int().min(1).max(MAX_ROUNDS).describe("the most fix rounds, 1 to 20 (default: 5)"),
     block_at: severity.describe("the lowest severity that blocks (default: major)"),
-    late_block_at: severity.describe("the same for new findings in untouched code after the second review"),
+    late_block_at: severity.describe("the lowest severity that blocks in untouched code after the second review"),
     check: listOf(text).describe("a command that must pass"),
     check_timeout: positive.describe("seconds that a check may take (default: 600)"),
     check_report: text.describe("a JUnit or TAP file that the check writes"),

@@ -140,6 +140,19 @@ describe("--branch", () => {
     expect(notes[0]).toContain("Your HEAD has moved");
   });
 
+  it("keeps a converged worktree that holds a protected file of the user's", async () => {
+    const repo = dirtyRepo();
+    await onBranch(repo, oneAtATime(), "--max-rounds", "1");
+    const secret = `${ledgerOf(repo).series.branch.worktree}/.env.local`;
+    repo.write({ [secret]: "KEY=1" });
+    const { converged, branch } = await onBranch(repo, oneAtATime());
+    expect([converged, repo.read(secret), repo.git("diff", "--name-only", "HEAD", branch)]).toEqual([
+      true,
+      "KEY=1",
+      "src/a.js",
+    ]);
+  });
+
   it("commits what a check generates in scope, but neither its report nor what the setup wrote", async () => {
     const repo = dirtyRepo();
     const { branch } = await onBranch(

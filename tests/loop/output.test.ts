@@ -92,7 +92,7 @@ describe("what the commands print", () => {
     expect(JSON.parse((await cli(repo.root, ["status", "--json"])).stdout).notes).toEqual([]);
   });
 
-  it.each("run pr status cancel done decide undo rollback report metrics targets doctor init allow".split(" "))(
+  it.each("run pr wait status cancel done decide undo rollback report metrics targets doctor init allow".split(" "))(
     "gives examples in %s --help, with flags that it has",
     async (name) => {
       const { stdout } = await cli(makeFolder().root, [name, "--help"]);

@@ -8,7 +8,11 @@ import { print, printJson } from "../output.ts";
 import { showResult } from "../summary.ts";
 
 const HELP = `
-Exits with the outcome's code; with 5 if the run is still going, so call it again; with 4 if it never started.`;
+Exits with the outcome's code; with 5 if the run is still going, so call it again; with 4 if it never started.
+
+Examples:
+  code-improver wait
+  code-improver wait --token cart-7f3 --json`;
 
 const flagsSchema = z.object({
   token: z.string().optional(),

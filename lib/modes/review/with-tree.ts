@@ -1,10 +1,8 @@
-import { constants } from "node:os";
 import { removeWorktree } from "../../branch/worktree.ts";
+import { onInterruption } from "../../process/interruption.ts";
 import type { RunPlan } from "../../run/start.ts";
 import type { PreparedReview } from "./prepare.ts";
 import { checkOutInertly, newWorktreePath, sweepWorktrees } from "./worktree.ts";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /**
  * Calls `work` with the plan, a pull request being checked out first. Its worktree goes when the work ends, however it
@@ -22,10 +20,9 @@ export async function withReviewTree<Value>(
   let hasBegun = false;
   let exitCode: number | null = null;
   // Dying at once would leave the worktree behind. Once the work has begun, it answers signals itself.
-  const hold = (signal: NodeJS.Signals) => {
-    if (!hasBegun) exitCode = 128 + constants.signals[signal];
-  };
-  for (const signal of SIGNALS) process.on(signal, hold);
+  const stopListening = onInterruption((code) => {
+    if (!hasBegun) exitCode = code;
+  });
   try {
     await checkOutInertly(repository.root, workRoot, range.head);
     if (exitCode !== null) throw new Error("Interrupted");
@@ -36,7 +33,7 @@ export async function withReviewTree<Value>(
   } finally {
     if (!isNeeded) await removeWorktree(repository.root, workRoot);
     await sweepWorktrees(repository);
-    for (const signal of SIGNALS) process.off(signal, hold);
+    stopListening();
     if (exitCode !== null) process.exit(exitCode);
   }
 }

@@ -1,5 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;
-import{B as o,E as $}from"./chunk-WQ2UMYOP.js";import{a as c,m as u}from"./chunk-YUEKHWGA.js";import{f as l,h as a}from"./chunk-K6HXSGHC.js";import{Q as g,b as d}from"./chunk-O5II2YYR.js";import{g as s,m as f}from"./chunk-SJRZU53A.js";import{join as y}from"node:path";function h(e){return c(e).filter(l).sort((r,i)=>g(r,i)||r.file.localeCompare(i.file)||r.line-i.line)}function F({run:e}){return y(e.out_dir,"report.md")}function B(e){let{run:r,result:i}=e;if(!i)return;let n=f([`# Review of ${o(r.settings.topic)}`,u(i,"review"),i.halted&&"The review is incomplete. Below is what had been reported by then.",i.notes.map(t=>`- ${o(t)}`).join(`
-`),...h(e).map(t=>$(t))]);d(F(e),`${n}
-`)}function C(e){let{severity:r,title:i,heading:n,evidence:t,suggestion:p,reporters:v}=e,w=[t,p&&`Suggestion: ${p}`,`Reported by ${v.join(", ")}.`];return[s(`${r}: ${a(e)}${n?` (under "${n}")`:""}: ${i}`),...w.flatMap(m=>m?m.replace(/^/gm,"    "):[])].join(`
-`)}export{h as a,F as b,B as c,C as d};
