@@ -1,8 +1,10 @@
-import { applyAudit, applyChecks, applyProofs } from "./checks.ts";
+import { applyAudit } from "./audit.ts";
+import { applyChecks } from "./checks.ts";
 import { handleFailure } from "./failures.ts";
 import { applyVerdicts, declareFiles, forgetFixRound } from "./fix-round.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Observation } from "./observation.ts";
+import { applyProofs } from "./proofs.ts";
 import { note } from "./record.ts";
 import { hear } from "./review-round.ts";
 import { brief, delegate } from "./specialists.ts";

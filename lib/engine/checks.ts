@@ -1,11 +1,11 @@
 import { listSome, oneLine, plural } from "../text.ts";
-import type { Cheat, CheckResult, Proof } from "./check-facts.ts";
-import { type Finding, isUnsettled } from "./finding.ts";
+import type { CheckResult } from "./check-facts.ts";
+import { isUnsettled } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
-import { findingsByIds, findingsOf, latestRound } from "./queries.ts";
-import { addFinding, close, halt, LOOP, note, remember, reopen, type Sighting } from "./record.ts";
+import { latestRound } from "./queries.ts";
+import { close, halt, note, remember, type Sighting } from "./record.ts";
+import { findBySubject, sight } from "./sight.ts";
 
-const AUDIT = "the audit";
 const MOST_CHECK_PASSES = 3;
 const OWN_FILE = /(^|\s)(\.[\\/])?\.code-improver[\\/][^\s\\/]+[\\/](ledger\.json|state\.yaml|status\.md)/;
 
@@ -112,79 +112,4 @@ function closeCheck(ledger: Ledger, command: string): void {
   } else if (!finding || !isUnsettled(finding)) return;
   remember(ledger, finding, "resolved", command, "The check passes.");
   close(ledger, finding, "resolved");
-}
-
-/** The audit lists every cheat that stands, so one that it omits has been taken back. */
-export function applyAudit(ledger: Ledger, cheats: readonly Cheat[]): void {
-  const { run } = ledger;
-  run.audited_tree = run.current.tree;
-  const standing = new Set(
-    cheats.map(({ fingerprint, ...cheat }) =>
-      sight(ledger, { ...cheat, origin: "audit", severity: "critical", subject: fingerprint }, AUDIT),
-    ),
-  );
-  const canJudgeTests = run.passing.length === run.settings.checks.commands.length;
-  for (const finding of findingsOf(ledger)) {
-    if (finding.origin !== "audit" || !isUnsettled(finding) || standing.has(finding)) continue;
-    // While a check is red nothing is green by cheating, but the edit may well be there still.
-    if (!canJudgeTests && finding.class.startsWith("weakened") && isStillChanged(ledger, finding.file)) continue;
-    remember(ledger, finding, "resolved", AUDIT, "It no longer stands.");
-    close(ledger, finding, "resolved");
-  }
-}
-
-function isStillChanged({ series }: Ledger, file: string): boolean {
-  return series.changed.some(({ path }) => path === file);
-}
-
-function sight(ledger: Ledger, sighting: Sighting, by: string): Finding {
-  const known =
-    findBySubject(ledger, sighting.origin, sighting.subject) ??
-    // Another go at the same cheat is the same finding, or it could never recur.
-    findingsOf(ledger).find(
-      (finding) =>
-        finding.origin === "audit" &&
-        isUnsettled(finding) &&
-        finding.open_on !== ledger.run.current.tree &&
-        finding.file === sighting.file &&
-        finding.class === sighting.class,
-    );
-  if (!known) return addFinding(ledger, sighting, by);
-  if (known.status === "wont-fix") {
-    note(ledger, `Accepted by you, and still so: ${sighting.title}.`);
-    return known;
-  }
-  Object.assign(known, sighting, { end_line: sighting.line, open_on: ledger.run.current.tree });
-  if (isUnsettled(known)) remember(ledger, known, "still-open", by, sighting.title);
-  else reopen(ledger, known, by, sighting.title);
-  return known;
-}
-
-function findBySubject(ledger: Ledger, origin: Finding["origin"], subject: Sighting["subject"]): Finding | undefined {
-  return findingsOf(ledger).find((finding) => finding.origin === origin && finding.subject === subject);
-}
-
-export function applyProofs(ledger: Ledger, proofs: ReadonlyMap<string, Proof>): void {
-  for (const finding of findingsByIds(
-    ledger,
-    ledger.run.awaiting_proof.map(({ id }) => id),
-  )) {
-    const proof = proofs.get(finding.id);
-    if (!proof || finding.status === "wont-fix") continue;
-    finding.proof = proof;
-    remember(ledger, finding, "proof", LOOP, `${proof.result}: ${proof.why}`);
-    if (proof.result === "proven") guardPins(ledger, proof.pins);
-    if (proof.result === "inconclusive") note(ledger, `A pin was inconclusive: ${proof.why}`);
-    else finding.needs_pin = proof.result === "does-not-bite";
-    if (finding.origin === "check" && ledger.run.passing.includes(finding.subject ?? "")) {
-      finding.status = "open";
-      close(ledger, finding, "resolved");
-    }
-  }
-  ledger.run.awaiting_proof = [];
-}
-
-function guardPins({ series }: Ledger, pins: readonly string[]): void {
-  const unguarded = pins.filter((pin) => !series.proven_pins.some(({ path }) => path === pin));
-  series.proven_pins.push(...unguarded.map((path) => ({ path, edits: series.edits.length })));
 }

@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { BoundedOutput } from "./bounded-output.ts";
 import { killTree } from "./kill-tree.ts";
@@ -37,6 +38,9 @@ export const CHILD_MARKER = "CODE_IMPROVER_CHILD";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DRAIN_MS = 1000;
+const OUR_TURN_MS = 1000;
+/** By a signal, or as a shell reports SIGINT, SIGKILL and SIGTERM. */
+const ENDED_FROM_OUTSIDE = [null, 130, 137, 143];
 
 /**
  * Runs a process to its end, which is never an exception, and ends its descendants with it.
@@ -93,6 +97,9 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
 
   const exitCode = await new Promise<number | null>((resolve) => child.once("exit", resolve));
   clearTimeout(timer);
+  // Whoever stops a whole tree may reach the child before us, and its death is then no failure of its own.
+  if (signal && !stopping && ENDED_FROM_OUTSIDE.includes(exitCode))
+    await sleep(OUR_TURN_MS, null, { signal }).catch(() => {});
   signal?.removeEventListener("abort", cancel);
   await (stopping ?? killTree(pid));
   // A daemon that left the group may hold the pipes open for ever.

@@ -103,3 +103,13 @@ it("tells a process from an earlier one with the same pid", () => {
   expect(isAlive(identify(process.pid))).toBe(true);
   expect(isAlive({ pid: process.pid, started: "earlier" })).toBe(false);
 });
+
+it("takes a child that is stopped just before we are for cancelled, not for failed", async () => {
+  const controller = new AbortController();
+  const onSpawn = async (pid) => {
+    process.kill(pid, "SIGTERM");
+    await vi.waitUntil(() => !isRunning(pid), { interval: 100 });
+    controller.abort();
+  };
+  expect((await run(node(IDLE), { signal: controller.signal, onSpawn })).ending).toBe("cancelled");
+});
