@@ -51,13 +51,14 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const unstarted = { exitCode: null, stdout: "", stderr: "", stdoutCut: false };
   if (signal?.aborted) return { ...unstarted, ending: "cancelled" };
 
-  const [file, ...args] = "shell" in command ? [command.shell] : command;
-  if ([file, ...args].some((word) => word.includes("\0"))) {
+  const { words, shell, go } = launchOf(command);
+  const [file, ...args] = words;
+  if (words.some((word) => word.includes("\0"))) {
     return { ...unstarted, ending: "not-started", stderr: "A command cannot hold null bytes." };
   }
   const child = execa(file, args, {
     cwd: request.cwd,
-    shell: "shell" in command,
+    shell,
     env: { [CHILD_MARKER]: "1", ...request.env },
     // A process group of its own is what lets us end the whole tree.
     detached: process.platform !== "win32",
@@ -81,7 +82,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const stderr = collect(child.stderr, request.maxOutputBytes);
   // A program need not read its input.
   child.stdin.on("error", () => {});
-  child.stdin.end(request.input ?? "");
+  child.stdin.end(go + (request.input ?? ""));
 
   let ending: ProcessResult["ending"] = "exited";
   let stopping: Promise<unknown> | undefined;
@@ -110,6 +111,17 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   await child;
   clearTimeout(drain);
   return { ending, exitCode, stdout: stdout.text(), stderr: stderr.text(), stdoutCut: stdout.cut };
+}
+
+/**
+ * Should we die before `onSpawn` has noted the pid, nobody could end the process. So a shell line waits for `go` on
+ * stdin, as a client waits for its prompt, and ends if none comes.
+ */
+function launchOf(command: ProcessRequest["command"]) {
+  if (!("shell" in command)) return { words: command, shell: false, go: "" };
+  if (process.platform === "win32") return { words: [command.shell] as const, shell: true, go: "" };
+  const gate = 'read -r code_improver_go && exec /bin/sh -c "$1"';
+  return { words: ["/bin/sh", "-c", gate, "sh", command.shell] as const, shell: false, go: "\n" };
 }
 
 function collect(stream: Readable, maxBytes: number): BoundedOutput {

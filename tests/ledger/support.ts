@@ -40,9 +40,6 @@ export async function hangingRun(repo, { first = "true", target = "src", args = 
     owner.kill("SIGKILL");
     for (const pid of pids.filter(isRunning)) process.kill(pid, "SIGKILL");
   });
-  // On a busy machine the fixer gets this far before the run has noted its pid.
-  const runs = repo.path(".git/code-improver/runs");
-  await until(() => readdirSync(runs).some((key) => existsSync(join(runs, key, "processes", String(pids[0])))));
   return { owner, pids };
 }
 

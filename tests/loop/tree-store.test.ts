@@ -1,9 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
+import { withScratch } from "../../lib/tree/scratch.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
 import { expectSeenAndUndone, treeOf, watch } from "../tree/support.ts";
 
@@ -84,6 +85,19 @@ describe("the store", () => {
     repo.write({ more: "1" });
     const [{ snapshot }] = await Promise.all([tree.snapshot(), tree.prune([])]);
     expect((await tree.read(snapshot, ["shared"])).get("shared")).toBe("in both");
+  });
+
+  it("keeps its own work through a leap of the clock, and clears what a reused pid seems to hold", async () => {
+    const { store } = await watch(makeRepo().root);
+    const [scratch, longAgo] = [join(store, "scratch"), new Date(0)];
+    const leftOver = join(scratch, `prune-${process.ppid}-old`);
+    mkdirSync(leftOver);
+    utimesSync(leftOver, longAgo, longAgo);
+    await withScratch(store, "snapshot", async (folder) => {
+      utimesSync(folder, longAgo, longAgo);
+      await withScratch(store, "snapshot", async () => {});
+      expect(readdirSync(scratch)).toEqual([basename(folder)]);
+    });
   });
 
   it("prunes, and takes a fresh baseline, after one was damaged", async () => {

@@ -1,7 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { expect, it, vi } from "vitest";
 import { identify, isAlive } from "../../lib/process/identity.ts";
 import { CHILD_MARKER, runProcess } from "../../lib/process/run-process.ts";
-import { makeFolder } from "../support/repo.ts";
+import { makeFolder, projectRoot } from "../support/repo.ts";
 
 const node = (script, ...args) => [process.execPath, "-e", script, ...args];
 const run = (command, more = {}) =>
@@ -72,6 +73,25 @@ it("ends a process that its owner could not record", async () => {
   };
   await expect(run(node(IDLE), { onSpawn })).rejects.toThrow("disk full");
   expect(isRunning(started)).toBe(false);
+});
+
+it("runs no shell line whose owner was killed before it could record it", async () => {
+  const folder = makeFolder();
+  const owner = `
+    import { writeSync } from "node:fs";
+    import { runProcess } from "./lib/process/run-process.ts";
+    const onSpawn = (pid) => writeSync(1, String(pid)) && process.kill(process.pid, "SIGKILL");
+    const limits = { timeoutMs: 60_000, maxOutputBytes: 1000 };
+    await runProcess({ command: { shell: "touch ran" }, cwd: process.argv[1], onSpawn, ...limits });`;
+  const args = ["--import", "tsx", "--input-type=module", "-e", owner, folder.root];
+  const { stdout: pid } = spawnSync(process.execPath, args, { cwd: projectRoot, encoding: "utf8" });
+  expect(pid).toMatch(/^[1-9]\d*$/);
+  await vi.waitUntil(() => !isRunning(pid), { timeout: 30_000, interval: 10 });
+  expect(folder.exists("ran")).toBe(false);
+});
+
+it("gives a shell line its input whole, and no arguments", async () => {
+  expect(await run({ shell: 'cat; echo "$#"' }, { input: "\n a\\\nb" })).toMatchObject({ stdout: "\n a\\\nb0\n" });
 });
 
 it("times out, but not early for a timeout that no timer can hold", async () => {
