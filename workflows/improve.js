@@ -273,6 +273,11 @@ var workflow = (() => {
     started = /* @__PURE__ */ new Set();
     logged = /* @__PURE__ */ new Set();
     agents = new Agents();
+    announceEnd = () => {
+    };
+    ended = new Promise((resolve) => {
+      this.announceEnd = resolve;
+    });
     get next() {
       return this.unstarted()[0]?.stage ?? "elsewhere";
     }
@@ -286,7 +291,9 @@ var workflow = (() => {
     async perform(stage) {
       const tasks = this.unstarted().filter((task) => task.stage === stage);
       for (const { ticket } of tasks) this.started.add(ticket);
-      await Promise.all(tasks.map((task) => this.attend(task).then(() => this.perform(stage))));
+      const attended = Promise.all(tasks.map((task) => this.attend(task).then(() => this.perform(stage))));
+      await Promise.race([attended, this.ended]);
+      if (this.result) this.announceEnd();
     }
     get id() {
       return this.latest?.id ?? "";

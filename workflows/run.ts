@@ -23,6 +23,10 @@ export class Run {
   private readonly started = new Set<string>();
   private readonly logged = new Set<string>();
   private readonly agents = new Agents();
+  private announceEnd = () => {};
+  private readonly ended = new Promise<void>((resolve) => {
+    this.announceEnd = resolve;
+  });
 
   get next(): Stage | "elsewhere" {
     return this.unstarted()[0]?.stage ?? "elsewhere";
@@ -40,7 +44,10 @@ export class Run {
   async perform(stage: Stage): Promise<void> {
     const tasks = this.unstarted().filter((task) => task.stage === stage);
     for (const { ticket } of tasks) this.started.add(ticket);
-    await Promise.all(tasks.map((task) => this.attend(task).then(() => this.perform(stage))));
+    const attended = Promise.all(tasks.map((task) => this.attend(task).then(() => this.perform(stage))));
+    // Once there is a result, as after a cancel, a panel's other agents would work for nothing.
+    await Promise.race([attended, this.ended]);
+    if (this.result) this.announceEnd();
   }
 
   private get id(): string {

@@ -99,6 +99,18 @@ describe("stopping", () => {
     expect(repo.git("status", "--porcelain")).toBe("");
   });
 
+  it("does not wait for the rest of a panel once the command line has cancelled its run", async () => {
+    const repo = cleanRepo();
+    let reviews = 0;
+    const review = async (request) => {
+      if (++reviews === 1) return hang();
+      await cli(repo.root, ["cancel"]);
+      return reply(request, CLEAN);
+    };
+    const { result } = await runWorkflow(repo, { ...ARGS, reviewer: [ARGS.reviewer, "claude"] }, { review });
+    expect(result).toMatchObject({ halted: "cancelled", rounds_run: 0 });
+  });
+
   it("halts, with no second try beside it, when an agent outlasts call_timeout", async () => {
     const repo = cleanRepo();
     const { result, agents } = await runWorkflow(repo, { ...ARGS, call_timeout: 1 }, { review: hang });
