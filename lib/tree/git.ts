@@ -8,6 +8,8 @@ export interface GitOptions {
   input?: string | Buffer | Readable;
   /** Added to the environment; `undefined` takes a variable out. */
   env?: Record<string, string | undefined>;
+  /** Each as `key=value`, for this call alone. */
+  settings?: readonly string[];
   timeoutMs?: number;
 }
 
@@ -19,7 +21,7 @@ export class GitError extends Error {
 /** The hooks folder that every call is given. Git takes this spelling on Windows too. */
 export const NOWHERE = "/dev/null";
 
-const SAFE_SETTINGS = ["-c", "core.fsmonitor=", "-c", `core.hooksPath=${NOWHERE}`];
+const SAFE_SETTINGS = ["core.fsmonitor=", `core.hooksPath=${NOWHERE}`];
 
 /** Set when we run under a git hook or alias; they would aim git at another repository or bend its output. */
 const REDIRECTING =
@@ -28,10 +30,10 @@ const REDIRECTING =
 const STDERR_KEPT = 64_000;
 
 /** With Node's own `spawn`: a step starts several of these, and execa would cost it more than git does. */
-function spawnGit(cwd: string, args: readonly string[], env: GitOptions["env"]) {
+function spawnGit(cwd: string, args: readonly string[], { env, settings = [] }: GitOptions) {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTING.test(name)));
   try {
-    return spawn("git", [...SAFE_SETTINGS, ...args], {
+    return spawn("git", [...[...SAFE_SETTINGS, ...settings].flatMap((setting) => ["-c", setting]), ...args], {
       cwd,
       env: { ...inherited, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...env },
       windowsHide: true,
@@ -42,8 +44,9 @@ function spawnGit(cwd: string, args: readonly string[], env: GitOptions["env"]) 
 }
 
 /** `failure` settles once git has ended and its output has been read. */
-function startGit(cwd: string, args: readonly string[], { input, env, timeoutMs }: GitOptions) {
-  const child = spawnGit(cwd, args, env);
+function startGit(cwd: string, args: readonly string[], options: GitOptions) {
+  const { input, timeoutMs } = options;
+  const child = spawnGit(cwd, args, options);
   let stderr = "";
   let trouble: unknown;
   const giveUp = (error: unknown) => {

@@ -38,6 +38,15 @@ export function joinNul(names: readonly string[]): Buffer {
   return nameToBytes(names.map((name) => `${name}\0`).join(""));
 }
 
+/** In C's quotes if need be, where git reads names by the line. */
+export function quotedForGit(name: string): string {
+  if (!/[^\w./-]/.test(name)) return name;
+  const octal = (byte: string) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  return `"${nameToBytes(name)
+    .toString("latin1")
+    .replace(/[^\w./-]/g, octal)}"`;
+}
+
 /** The folder of a path; the root is the empty string. */
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));

@@ -1,9 +1,9 @@
-import { copyFileSync, linkSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import type { Snapshot } from "../engine/tree-facts.ts";
 import { InputError } from "../errors.ts";
+import { amendTree } from "./amend-tree.ts";
 import { stampOf, statOf } from "./disk.ts";
 import { currentState } from "./git-state.ts";
 import { frozenGuide, liveGuide } from "./guides.ts";
@@ -16,28 +16,22 @@ import type { Repository, TakenSnapshot, TreeOptions } from "./types.ts";
 import { namesOf, type Walk, walkTree } from "./walk.ts";
 
 const ADD_FILES = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
-const FORGET_FILES = ["update-index", "--force-remove", "-z", "--stdin"];
 const BATCH_SIZE = 500;
-
-interface Work {
-  root: string;
-  /** A git index of this snapshot's own, so that no lock is ever shared or left behind. */
-  index: string;
-}
 
 export async function takeSnapshot(repository: Repository, options: TreeOptions, baseline?: Snapshot) {
   const { root } = repository;
   if (!statOf(root)) throw new InputError(`The working tree ${root} is gone.`, "Put it back, or start a new run.");
   createStore(options.store);
   return withScratch(options.store, "snapshot", (scratch) => {
-    const work = { root, index: join(scratch, "index") };
-    if (!baseline) return firstSnapshot(repository, options, work);
-    return laterSnapshot(repository, options, work, records.loadRecord(options.store, baseline.id).baseline);
+    if (!baseline) return firstSnapshot(repository, options, scratch);
+    return laterSnapshot(repository, options, scratch, records.loadRecord(options.store, baseline.id).baseline);
   });
 }
 
-async function firstSnapshot(repository: Repository, options: TreeOptions, work: Work): Promise<TakenSnapshot> {
+async function firstSnapshot(repository: Repository, options: TreeOptions, scratch: string): Promise<TakenSnapshot> {
   const { store } = options;
+  // An index of this snapshot's own, so that no lock is ever shared or left behind.
+  const work = { root: repository.root, index: join(scratch, "index") };
   const checkouts = new Map<string, records.Checkout>();
   const walk = await walkTree(work.root, liveGuide(repository, options, checkouts));
   for (const { commonDir } of checkouts.values()) linkObjects(store, commonDir);
@@ -48,7 +42,7 @@ async function firstSnapshot(repository: Repository, options: TreeOptions, work:
   const survey = emptySurvey();
   const input = Readable.from(inBatches(files.sort(), (batch) => surveyFiles(survey, work.root, batch, umask)));
   await storeGit(store, ADD_FILES, { work, input });
-  const stored = await writeTree(store, work);
+  const stored = (await storeGit(store, ["write-tree", "--missing-ok"], { work })).toString().trim();
   const shared = { stored, protect: [...options.protect], umask, modes: survey.modes };
   const baseline: records.Baseline = {
     ...shared,
@@ -68,9 +62,9 @@ async function firstSnapshot(repository: Repository, options: TreeOptions, work:
 }
 
 /** Starts from the baseline's index, and looks only at the files that may differ from it. */
-async function laterSnapshot(repository: Repository, options: TreeOptions, work: Work, key: string) {
+async function laterSnapshot(repository: Repository, options: TreeOptions, scratch: string, key: string) {
   const { store } = options;
-  borrowIndex(records.baselineIndex(store, key), work.index);
+  const work = { root: repository.root, index: records.baselineIndex(store, key) };
   const [touched, { baseline, walk, doubtful, git }] = await Promise.all([
     storeGit(store, ["diff-files", "-z", "--name-only"], { work }).then(splitNul),
     lookAround(repository, options, key),
@@ -81,15 +75,11 @@ async function laterSnapshot(repository: Repository, options: TreeOptions, work:
   // Looking up a path that the walk did not find could lead through a symbolic link, or to another letter case.
   const isListed = (path: string) => walk.listings.has(parentOf(path)) && !removed.has(path);
   const survey = emptySurvey();
-  const storable = surveyFiles(survey, work.root, [...suspects].filter(isListed).sort(), umask);
-  const seenByGit = new Set(touched);
-  const unseen = doubtful.filter((path) => !seenByGit.has(path));
-  const forgotten = [...[...suspects].filter((path) => !isListed(path)), ...survey.dropped, ...unseen];
-  if (forgotten.length > 0) await storeGit(store, FORGET_FILES, { work, input: joinNul(forgotten) });
-  if (storable.length > 0) await storeGit(store, ADD_FILES, { work, input: joinNul(storable) });
+  const taken = surveyFiles(survey, work.root, [...suspects].filter(isListed).sort(), umask);
+  const forgotten = [...[...suspects].filter((path) => !isListed(path)), ...survey.dropped];
   const snapshot = records.saveRecord(store, {
     baseline: key,
-    stored: suspects.size === 0 ? baseline.stored : await writeTree(store, work),
+    stored: await amendTree({ root: work.root, store, scratch, base: baseline.stored, forgotten, taken }),
     protect,
     umask,
     modes: [...baseline.modes.filter(([path]) => !suspects.has(path)), ...survey.modes].sort(byPath),
@@ -129,27 +119,12 @@ function filesOnlyIn(these: Walk["listings"], those: Walk["listings"]): Set<stri
   return paths;
 }
 
-/** Git replaces an index and never edits it, so a link is as good as a copy. It judges entries by the index's time. */
-function borrowIndex(source: string, index: string): void {
-  try {
-    linkSync(source, index);
-  } catch {
-    copyFileSync(source, index);
-    const { atime, mtime } = statSync(source);
-    utimesSync(index, atime, mtime);
-  }
-}
-
 /** Lets git hash one batch while we look at the next. */
 async function* inBatches(paths: readonly string[], select: (batch: string[]) => string[]) {
   for (let at = 0; at < paths.length; at += BATCH_SIZE) {
     yield joinNul(select(paths.slice(at, at + BATCH_SIZE)));
     await setImmediate();
   }
-}
-
-async function writeTree(store: string, work: Work): Promise<string> {
-  return (await storeGit(store, ["write-tree", "--missing-ok"], { work })).toString().trim();
 }
 
 function byPath([left]: [string, unknown], [right]: [string, unknown]): number {

@@ -53,17 +53,19 @@ export function linkObjects(store: string, commonDir: string): void {
   }
 }
 
-export interface StoreCall {
-  input?: GitOptions["input"];
+export interface StoreCall extends Pick<GitOptions, "input" | "settings"> {
   /** For the commands that look at files. */
   work?: { root: string; index: string };
+  /** Where new objects go, if not into the store. */
+  objects?: string;
 }
 
-function optionsFor(store: string, { input, work }: StoreCall): GitOptions {
+function optionsFor(store: string, { input, settings, work, objects }: StoreCall): GitOptions {
   const env = {
     GIT_DIR: store,
     GIT_WORK_TREE: work?.root,
     GIT_INDEX_FILE: work?.index,
+    GIT_OBJECT_DIRECTORY: objects,
     GIT_CONFIG_GLOBAL: NOWHERE,
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_CONFIG_COUNT: undefined,
@@ -71,7 +73,7 @@ function optionsFor(store: string, { input, work }: StoreCall): GitOptions {
     GIT_ATTR_NOSYSTEM: "1",
     GIT_FLUSH: "0",
   };
-  return { input, env };
+  return { input, settings, env };
 }
 
 /** Runs git on the store, with none of the user's settings. */

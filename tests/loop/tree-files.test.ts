@@ -14,6 +14,22 @@ describe("content", () => {
     await expectSeenAndUndone(repo.root, edit, ["modified staged", "modified unstaged", "deleted untracked"]);
   });
 
+  it("sees the last file go, and the first one come", async () => {
+    const [full, empty] = [makeRepo({ "src/a": "1" }), makeRepo()];
+    await expectSeenAndUndone(full.root, () => full.write({ src: null }), ["deleted src/a"]);
+    await expectSeenAndUndone(empty.root, () => empty.write({ a: "" }), ["added a"]);
+  });
+
+  it("stores a file the same way in a later snapshot as in a first one", async () => {
+    const repo = makeRepo({ kept: "1" });
+    const { look } = await watch(repo.root);
+    const bytes = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
+    repo.write({ 'a "quoted" name': "\ndone\n", "bin/run": bytes, "crlf.txt": "one\r\n", empty: "" });
+    fs.chmodSync(repo.path("bin/run"), 0o755);
+    fs.symlinkSync("é\\nowhere", repo.path("link"));
+    expect((await look()).snapshot.tree).toBe((await watch(repo.root)).baseline.tree);
+  });
+
   it("sees both ends of a rename into the scope, and dotfiles there", async () => {
     const repo = makeRepo({ "docs/a.js": "a\n", "src/.hidden/.rc": "1" });
     const edit = () => {

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { withScratch } from "../../lib/tree/scratch.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
-import { expectSeenAndUndone, treeOf, watch } from "../tree/support.ts";
+import { expectSeenAndUndone, picture, treeOf, watch } from "../tree/support.ts";
 
 const objectsIn = (store) =>
   execFileSync("git", ["--git-dir", store, "cat-file", "--batch-all-objects", "--batch"], { encoding: "latin1" });
@@ -41,6 +41,16 @@ describe("the store", () => {
     repo.write({ a: "2" });
     const changes = await Promise.all(watchers.map(({ look }) => look()));
     expect(changes.map(({ seen }) => seen)).toEqual(watchers.map(() => ["modified a"]));
+  });
+
+  it("does not grow while the tree stands still", async () => {
+    const repo = makeRepo({ a: "1" });
+    const { store, look } = await watch(repo.root);
+    repo.write({ a: "2" });
+    await look();
+    const before = picture(store);
+    await look();
+    expect(picture(store)).toEqual(before);
   });
 
   it("works on after a process is killed in it", async () => {

@@ -1,0 +1,13 @@
+import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;
+import{a as R,c as $}from"./chunk-Q4YOFLAL.js";import{d as p}from"./chunk-4RG7QWQJ.js";import{a as k}from"./chunk-LV2FUMJ7.js";import"./chunk-3V2OCZR3.js";import{d as x}from"./chunk-NY7WC7PL.js";import"./chunk-GOAQFRLS.js";import"./chunk-A5363B7D.js";import"./chunk-NB4SZ756.js";import"./chunk-MS3C7V65.js";import"./chunk-45PQWPW4.js";import{b as y,j as v}from"./chunk-6K2IDVE6.js";import"./chunk-7X7JZGLG.js";import"./chunk-TS4Z4XGC.js";import"./chunk-NDEBUVLP.js";import"./chunk-7NWSDTKN.js";import"./chunk-UYZ3XL2G.js";import{b as g}from"./chunk-US5HL4YK.js";import"./chunk-J7JJR7ZI.js";import{b as h,c as w}from"./chunk-VI7XLIYA.js";import"./chunk-OGF3N3F4.js";import"./chunk-PRSAGPHO.js";import"./chunk-67JYCHZT.js";import"./chunk-LOBWLFJC.js";import{e as u}from"./chunk-V2ZTDMK6.js";import{a as f,e as l}from"./chunk-OJQOTNAC.js";import"./chunk-B7NXW7SZ.js";import{resolve as D}from"node:path";var U=`
+Rulings:
+  fix       the finding blocks, whatever its severity, and the fixer is told that you want it fixed
+  wont-fix  the finding is closed and stays closed
+  reopen    a closed finding is pending again
+  accept    a violation or an undeclared file, named by its path, may stay
+  revoke    a decision (D1, D2, \u2026) or an agreed rejection no longer binds
+
+Examples:
+  code-improver decide src/a.js:3:off-by-one wont-fix --reason 'Callers rely on it.'
+  code-improver decide package.json accept --reason 'I typed that myself.'
+  code-improver decide D2 revoke`;function P(n){n.argument("<id>","a finding's id, a file's path or a decision's id").addArgument(new p("<ruling>").choices(R)).option("--reason <text>","why; reviewers and fixers are shown it word for word").option("--target <folder>","whose ledger, where several have that id").addHelpText("after",U).action(async(e,t,{reason:i="",target:o})=>{let d=await h(),m=w(d,o),I=[e,u(d.root,D(e))??e],s=m.flatMap(r=>{let c=I.find(S=>j(r.ledger,S));return c===void 0?[]:{...r,about:c}});if(s.length>1)throw new f(`Several ledgers know ${e}.`,`Add --target with one of: ${l(s.map(({ledger:r})=>r.run.out_dir))}.`);let{place:b,about:a}=s[0]??{...m[0],about:e},{decisions:C,run:L}=await k(b,r=>$(r,a,t,i,new Date().toISOString()));g(t==="revoke"?`Revoked: ${a}.`:`Recorded as ${C.at(-1)?.id}: ${t} ${a}.`,`To continue: ${x(L.settings.resume)}`)})}function j(n,e){let{violations:t,undeclared:i}=n.series;return y(n,e)!==void 0||i.includes(e)||t.some(({path:o})=>o===e)||v(n).some(o=>o.id===e.toUpperCase()||o.about===e)}export{P as define};
