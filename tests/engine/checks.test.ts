@@ -407,3 +407,127 @@ describe("on a branch", () => {
     expect(publishing().stop().result.converged).toBe(true);
   });
 });
+
+describe("several findings of code's own", () => {
+  const inFile = (file) => ({ ...cheat(file), file });
+
+  it("keep a weakened test open under a red check, but not one whose file is back, nor a suppression", () => {
+    const world = green().review([report(2)]);
+    world.write("src/t.js", "weak").attempt({ new_files: ["src/t.js"] });
+    world.check(true).audit([inFile("src/a.js"), inFile("src/t.js"), cheat("quiet", "suppression")]);
+    world.review().write("src/t.js", null).attempt().check(false).audit();
+    const audited = Object.values(world.ledger.findings).filter(({ origin }) => origin === "audit");
+    expect(audited.map(({ status, severity }) => `${status} ${severity}`)).toEqual([
+      "open critical",
+      "resolved critical",
+      "resolved critical",
+    ]);
+  });
+
+  it("file a new cheat apart from an old one that was taken back", () => {
+    const world = green().review([report(2), report(4)]);
+    world
+      .attempt()
+      .check(true)
+      .audit([cheat("first")])
+      .review([], { [idAt(2)]: "resolved", [idAt(4)]: "resolved" });
+    world
+      .attempt()
+      .check(true)
+      .audit()
+      .review([report(6)]);
+    world
+      .attempt()
+      .check(true)
+      .audit([cheat("second")]);
+    expect(world.ids.filter((id) => id.includes("weakened"))).toHaveLength(2);
+  });
+
+  it("ask for no proof of a cheat that is taken back", () => {
+    const world = green().review([report(2)]);
+    world
+      .attempt()
+      .check(true)
+      .audit([cheat("first")])
+      .review();
+    expect(world.attempt(pins).check(true).work.kind).toBe("audit");
+  });
+
+  it("revoke only the acceptance of a check that passes again", () => {
+    const world = red()
+      .review([report(2)])
+      .stop()
+      .decide(CHECK, "wont-fix")
+      .decide(idAt(2), "wont-fix");
+    expect(
+      world
+        .begin()
+        .check(true)
+        .ledger.decisions.map(({ revoked }) => revoked),
+    ).toEqual([true, false]);
+  });
+
+  it("learn known failures only before the first review", () => {
+    const world = green({ known_failures: true }).review([report(2)]);
+    world.edit("two", "2").fix().check(true).audit();
+    world
+      .review([], "still-open")
+      .edit("2", "two")
+      .fix()
+      .check(true, { failing: ["late"] });
+    expect(world.ledger.series.checks[0].known_failures).toEqual([]);
+  });
+});
+
+describe("a proof", () => {
+  it("does not touch a finding that the user closed while it was owed", () => {
+    const world = green()
+      .review([report(2)])
+      .attempt(pins)
+      .stop()
+      .decide(idAt(2), "wont-fix");
+    world.begin().check(true).prove("does-not-bite");
+    expect(world.finding(idAt(2))).toMatchObject({ status: "wont-fix", proof: null, needs_pin: false });
+  });
+
+  it("closes no check that is still red", () => {
+    expect(red().review().attempt(pins).check(false).prove("proven").finding(CHECK).status).toBe("open");
+  });
+
+  it("is not owed again for a second attempt, with require_pins", () => {
+    const world = green({ require_pins: true }).review([report(2)]);
+    world.attempt(pins).check(true).prove("proven").audit().review([], "still-open");
+    expect(world.attempt().check(true).audit().review().result.converged).toBe(true);
+  });
+
+  it("is not owed by a rejected finding whose batch mended a check, with require_pins", () => {
+    const world = red({ require_pins: true }).review([report(2)]);
+    world.edit("five", "5").fix({ [CHECK]: "fixed", [idAt(2)]: "rejected" });
+    expect(world.check(true).audit().review().result.converged).toBe(true);
+  });
+
+  it("is not owed for a round that was rolled back, whose note names the check", () => {
+    const world = green({ branch: true, require_pins: true }).review([report(2), report(4)]);
+    world.edit("two", "2").fix({ [idAt(2)]: "fixed", [idAt(4)]: "needs-decision" });
+    world
+      .check(false, { output: `start${"x".repeat(3000)}end` })
+      .edit("2", "two")
+      .done("rollback");
+    const { needs_pin, history } = world.finding(idAt(2));
+    expect([needs_pin, history.at(-1).text.endsWith("xend")]).toEqual([false, true]);
+    expect(world.ledger.run.notes).toContain("Fix round 1 broke `npm test` and was rolled back.");
+  });
+
+  it("that is missing is told to the fixer with the remedy", () => {
+    const world = green()
+      .review([report(2)])
+      .attempt(pins)
+      .check(true)
+      .prove("does-not-bite")
+      .audit()
+      .review();
+    const texts = world.finding(idAt(2)).history.map(({ text }) => text);
+    expect(texts).toContain("does-not-bite: It ran.");
+    expect(texts.at(-1)).toMatch(/^Only a test that fails without the fix/);
+  });
+});

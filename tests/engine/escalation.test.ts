@@ -295,3 +295,58 @@ describe("the user's ruling", () => {
     [idAt(2), "revoke", /No decision/],
   ])("on %s as %s is refused", (about, ruling, words) => expect(() => disputed().decide(about, ruling)).toThrow(words));
 });
+
+describe("what an escalation holds", () => {
+  const many = (count) => Array.from({ length: count }, (_, at) => report(2, { class: `kind-${at}` }));
+
+  it.each([
+    [8, /^$/],
+    [9, /^And 1 more/],
+  ])("shows at most eight of %i findings, and names them all", (count, rest) => {
+    const { message, finding_ids } = begin().review(many(count)).fix("needs-decision").result.escalation;
+    expect([message.match(/reported by/g).length, finding_ids.length]).toEqual([8, count]);
+    expect(/And \d+ more/.exec(message)?.[0] ?? "").toMatch(rest);
+  });
+
+  it("names only the parked findings when the cap leaves others open", () => {
+    const world = begin({ max_rounds: 1 }).review([report(2), report(4)]);
+    world.edit("four", "4").fix({ [idAt(2)]: "needs-decision", [idAt(4)]: "fixed" });
+    expect(world.review([], "still-open").result.escalation.finding_ids).toEqual([idAt(2)]);
+  });
+
+  it("names only the moved defect for a relocation", () => {
+    const world = begin().review([report(2), report(7, { class: "leak" }), report(8, { class: "leak" })]);
+    world
+      .edit("two", "2")
+      .fix()
+      .review([report(2, { title: "Moved" })], {
+        [idAt(2)]: "resolved",
+        [idAt(7, "leak")]: "resolved",
+        [idAt(8, "leak")]: "resolved",
+      });
+    world.edit("2", "II").fix();
+    world.review([report(2, { title: "Moved again" }), report(5, { class: "docs" })]);
+    expect(world.result.escalation).toMatchObject({ type: "relocation", finding_ids: [`${idAt(2)}#3`] });
+  });
+
+  it("counts no move for a finding that was rejected, not fixed", () => {
+    const world = begin().review([report(2)]);
+    world
+      .edit("five", "5")
+      .fix("rejected")
+      .review([report(5)]);
+    expect(world.finding(idAt(5)).counters.moves).toBe(0);
+  });
+
+  it("parks a blocker outside the repository, whatever the scope", () => {
+    const world = begin({}, { scope: ["**", "../**"] }).review([report(2, { file: "../a.js" })]);
+    expect(world.result.escalation.type).toBe("structural-rejection");
+  });
+
+  it("is not repeated while a check is red, since that may have mended itself", () => {
+    const world = begin({ check: ["t"] }).check(false);
+    world.review([report(2)]).fix("needs-decision");
+    expect(world.result.outcome).toBe("escalation");
+    expect(world.begin().work.kind).toBe("check");
+  });
+});

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { rehome, snapshotsIn } from "../../lib/engine/snapshots-in.ts";
-import { begin, idAt, report } from "./world.ts";
+import { begin, idAt, report, World } from "./world.ts";
 
 const fixing = (options) => begin(options).review([report(2)]);
 const strayed = () => fixing().write("other.txt", "strayed").attempt();
@@ -242,5 +242,75 @@ describe("a ledger's snapshots", () => {
       findings: { [idAt(2)]: { before_fix: baseline } },
     });
     expect(rehome(ledger, current, current).series.violations).toEqual(ledger.series.violations);
+  });
+});
+
+describe("what a check writes", () => {
+  /** The checks run last, after the version step, and so after the last review. */
+  function atTheLastCheck() {
+    const finalize = { narration_strip: false, docs_pass: false, version_bump: true };
+    const world = new World().write("src/b.js", "b");
+    world.begin({ options: { check: ["t"], finalize }, basics: { plugin: "src" } }).check(true);
+    world
+      .review([report(2)])
+      .edit("two", "2")
+      .fix()
+      .check(true)
+      .audit()
+      .review();
+    return world.edit("eight", "8").done("version");
+  }
+
+  /** Passes every task, and gives their kinds. */
+  function kindsUntilTheEnd(world) {
+    const kinds = [];
+    while (!world.result) {
+      const { kind } = world.work;
+      kinds.push(kind);
+      if (kind === "check") world.check(true);
+      else world[kind]();
+    }
+    return kinds;
+  }
+
+  it.each([
+    ["a new report", { "src/report.xml": "1" }, false],
+    ["a file outside the scope", { "other.txt": "stamped" }, false],
+    ["code in the scope", { "src/b.js": "formatted" }, true],
+    ["a report and code", { "src/report.xml": "1", "src/b.js": "formatted" }, true],
+  ])("is reviewed only if it is code: %s", (_name, files, isReviewed) => {
+    const world = atTheLastCheck();
+    for (const [path, text] of Object.entries(files)) world.write(path, text);
+    expect(kindsUntilTheEnd(world.check(true)).includes("review")).toBe(isReviewed);
+    expect(world.result.converged).toBe(true);
+  });
+
+  it("is noted once, and counts while pins or the audit run too", () => {
+    const world = begin({ check: ["t"] }).write("log.txt", "1");
+    world.check(true).review([report(2)]);
+    world.attempt({ pins: ["src/a.test.js"] }).write("log.txt", "2");
+    world.check(true).write("by-pins.txt", "1").prove("proven").check(true).write("by-audit.txt", "1").audit();
+    expect(world.ledger.series.written_by_checks).toEqual(["log.txt", "by-pins.txt", "by-audit.txt"]);
+    expect(world.ledger.run.notes.filter((text) => text.includes("log.txt"))).toHaveLength(1);
+  });
+});
+
+describe("a halt of the guard", () => {
+  it("lists a file once, however many of a panel's replies see it changed", () => {
+    const world = begin({ reviewer: ["claude", "codex"] });
+    expect(world.edit("one", "1").review().edit("1", "I").review().result.violations).toEqual(["src/a.js"]);
+  });
+
+  it("for an undeclared file comes before the finalizer is paid, with the way to keep it", () => {
+    const world = fixing({ finalize: { docs_pass: true } }).write("src/new.js", "x");
+    expect(world.fix().fix().review().result).toMatchObject({
+      halted: "untracked-files-in-scope",
+      notes: [expect.stringContaining("code-improver decide src/new.js accept")],
+    });
+  });
+
+  it("is lifted with a note when the scope is widened", () => {
+    const { notes } = strayed().begin({ basics: { scope: ["**"] } }).ledger.run;
+    expect(notes).toContain("The scope now covers these earlier violations: other.txt.");
   });
 });

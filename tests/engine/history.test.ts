@@ -192,3 +192,45 @@ describe("the record of a run", () => {
     expect(world.begin().review().result).toMatchObject({ converged: true, open_minor_count: 1 });
   });
 });
+
+describe("what a finding keeps", () => {
+  it("is its resolution, when the user revokes a demand that has been met", () => {
+    const world = begin()
+      .review([report(2)])
+      .stop()
+      .decide(idAt(2), "fix");
+    world.begin().review([], "still-open").edit("two", "2").fix().review();
+    expect(world.decide("D1", "revoke").finding(idAt(2))).toMatchObject({ status: "resolved", standing: null });
+  });
+
+  it("is the tree before a fixer that edited and then failed, and none if it changed nothing", () => {
+    const [edited, idle] = [begin().review([report(2)]), begin().review([report(2)])];
+    const before = edited.snapshot;
+    expect(edited.edit("two", "2").fail("outage").finding(idAt(2)).before_fix).toEqual(before);
+    expect(idle.fail("outage").finding(idAt(2)).before_fix).toBeNull();
+  });
+
+  it("is its severity, when it is reported again after the user closed it", () => {
+    const world = begin()
+      .review([report(2)])
+      .stop()
+      .decide(idAt(2), "wont-fix");
+    world.begin().review([report(2, { severity: "critical" })]);
+    expect(world.finding(idAt(2))).toMatchObject({ status: "wont-fix", severity: "major" });
+  });
+
+  it("is a failing check's latest output", () => {
+    const world = begin({ check: ["t"] })
+      .check(false)
+      .review();
+    expect(world.attempt().check(false, { output: "Another failure." }).finding(CHECK).evidence).toBe(
+      "Another failure.",
+    );
+  });
+
+  it("is its open status below the bar, though no tool present can rule on it", () => {
+    const world = begin().review([report(2, { severity: "minor" })]);
+    world.begin({ options: { reviewer: ["command:lint"] } }).review([], null);
+    expect(world.finding(idAt(2)).status).toBe("open");
+  });
+});

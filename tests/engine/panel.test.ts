@@ -163,3 +163,72 @@ describe("specialists", () => {
     expect(world.review().result.notes).toEqual([expect.stringContaining("kit:s0")]);
   });
 });
+
+describe("a panel of a model and a tool", () => {
+  const both = () =>
+    panel("claude", "command:lint")
+      .review([report(2)])
+      .review([report(2, { evidence: "The tool's." })], null);
+
+  it("keeps the first reporter's evidence, and takes another's only for want of it", () => {
+    expect(both().finding(idAt(2)).evidence).toBe("Seen.");
+    const bare = panel().review([report(2, { evidence: "" })]);
+    expect(bare.review([report(2)]).finding(idAt(2)).evidence).toBe("Seen.");
+  });
+
+  it("takes a tool's finding for a reviewer's once a model has seen it too", () => {
+    const world = panel("command:lint", "claude").review([report(2)], null);
+    expect(world.review([report(2)]).finding(idAt(2)).origin).toBe("reviewer");
+  });
+
+  it("records a rejection that the model agrees with and the tool no longer lists", () => {
+    const world = both().fix("rejected").review().review([], null);
+    expect(world.finding(idAt(2)).status).toBe("rejected");
+  });
+
+  it("lets still-open stand where a reviewer rules both ways, in either order", () => {
+    for (const words of [
+      ["still-open", "resolved"],
+      ["resolved", "still-open"],
+    ]) {
+      const world = panel("claude")
+        .review([report(2)])
+        .attempt();
+      const rulings = words.map((ruling) => ({ id: idAt(2), ruling, reason: "Torn." }));
+      expect(world.reply({ kind: "review", findings: [], rulings, specialists: [] }).result).toBeNull();
+    }
+  });
+
+  it("numbers reviewers of one name", () => {
+    expect(panel("claude", "claude", "claude").tasks.map(({ work }) => work.name)).toEqual([
+      "claude",
+      "claude #2",
+      "claude #3",
+    ]);
+  });
+});
+
+describe("the user's demand for a fix", () => {
+  const demanded = (options) =>
+    begin(options)
+      .review([report(2)])
+      .stop()
+      .decide(idAt(2), "fix")
+      .begin()
+      .review([], "still-open");
+
+  it("is not met by a rejection beside an edit elsewhere", () => {
+    expect(demanded().edit("five", "5").fix("rejected").review().finding(idAt(2)).status).toBe("open");
+  });
+
+  it("is not met by a bare claim after an attempt that was ruled still open", () => {
+    expect(demanded().attempt().review([], "still-open").fix().review().result?.converged).not.toBe(true);
+  });
+
+  it("outlasts a critical report under the late bar", () => {
+    const world = demanded({ late_block_at: "critical" }).attempt();
+    expect(world.review([report(2, { severity: "critical" })], "still-open").finding(idAt(2)).standing).toBe(
+      "demanded",
+    );
+  });
+});

@@ -106,3 +106,24 @@ describe("a plan", () => {
     expect(world.result).toMatchObject({ converged: false, halted: "force-done" });
   });
 });
+
+describe("a revision", () => {
+  it("takes all findings at once, in the phase of reviewing", () => {
+    const world = plan().review(Array.from({ length: 30 }, (_, at) => flaw(4, { class: `kind-${at}` })));
+    expect([world.work.ids.length, phaseOf(world.ledger)]).toEqual([30, "reviewing"]);
+  });
+
+  it("that goes back to an earlier plan escalates", () => {
+    const world = revise(plan().review([flaw(4)]), "first").review([flaw(4, { class: "security" })]);
+    expect(world.edit("first, revised", "first", "PLAN.md").fix().result.escalation.type).toBe("relocation");
+  });
+
+  it("is followed by the fourth persona alone, after a panel", () => {
+    expect(personas(plan({ panel: true, rounds: 4 }).review().review().review())).toEqual(["deep-operations"]);
+  });
+
+  it("is asked for in the reviewer's own words when a finding names no file", () => {
+    const world = plan().review([report(0, { file: "" })]);
+    expect(world.finding("PLAN.md:0:logic").evidence).toBe("Seen.");
+  });
+});

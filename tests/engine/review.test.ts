@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { phaseOf } from "../../lib/engine/phase.ts";
+import { NOT_READ } from "../../lib/engine/review.ts";
 import { begin, report } from "./world.ts";
 
 const review = (parts = ["diff"], options = {}) =>
@@ -42,5 +43,29 @@ describe("a review", () => {
 
   it("halts when a reviewer changes a file", () => {
     expect(review().edit("one", "1").review().review().review().result.halted).toBe("scope-violation");
+  });
+});
+
+describe("a review of a large change", () => {
+  const names = (world) => world.tasks.map(({ work }) => work.name);
+
+  it("names each seat by its persona, and by its part only if there are several", () => {
+    expect(names(review())).toEqual(["claude as author", "claude as reviewer", "claude as security"]);
+    expect(names(review(["one", "two"])).slice(0, 2)).toEqual([
+      "claude as author on part 1",
+      "claude as author on part 2",
+    ]);
+  });
+
+  it("is not clean when files were not read", () => {
+    const world = review()
+      .stop()
+      .begin({ notes: [`${NOT_READ}: big.js.`] });
+    expect(world.review().review().review().result).toMatchObject({ converged: false, halted: "budget" });
+  });
+
+  it("parks nothing, since it fixes nothing", () => {
+    const world = review().review([report(2, { file: "../elsewhere.js" })]);
+    expect(Object.values(world.review().review().ledger.findings)).toMatchObject([{ status: "open" }]);
   });
 });

@@ -348,6 +348,11 @@ describe("the late bar", () => {
     });
   });
 
+  it("lets a finding about a whole untouched file through, but not one about the project", () => {
+    expect(thirdReview([report(0, { file: "src/b.js" })]).result.converged).toBe(true);
+    expect(thirdReview([report(0, { file: "" })]).result?.converged).not.toBe(true);
+  });
+
   it("blocks what is critical, or in code that the loop wrote", () => {
     expect(thirdReview([report(5, { severity: "critical" })]).result?.converged).not.toBe(true);
     expect(thirdReview([report(3, { class: "docs" })]).result?.converged).not.toBe(true);
