@@ -1,7 +1,10 @@
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MAX_LOADED_BYTES, MAX_STORED_FILE_BYTES } from "../../lib/tree/working-tree.ts";
-import { makeFolder, makeRepo } from "../support/repo.ts";
+import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
 import { expectSeenAndUndone, picture, watch } from "../tree/support.ts";
 
 describe("content", () => {
@@ -25,8 +28,12 @@ describe("content", () => {
     const { look } = await watch(repo.root);
     const bytes = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
     repo.write({ 'a "quoted" name': "\ndone\n", "bin/run": bytes, "crlf.txt": "one\r\n", empty: "" });
+    repo.write({
+      long: "x".repeat(100_000),
+      ...Object.fromEntries([...Array(600).keys()].map((at) => [`many/${at}`, `${at}`])),
+    });
     fs.chmodSync(repo.path("bin/run"), 0o755);
-    fs.symlinkSync("é\\nowhere", repo.path("link"));
+    fs.symlinkSync("../é\\nowhere", repo.path("link"));
     expect((await look()).snapshot.tree).toBe((await watch(repo.root)).baseline.tree);
   });
 
@@ -99,6 +106,44 @@ describe("modes and links", () => {
     expect(picture(outside.root)).toEqual(before);
   });
 
+  it("puts a script back as it was, and takes a pipe in a file's place for its deletion", async () => {
+    const repo = makeRepo({ "run.sh": "true\n", file: "1" });
+    fs.chmodSync(repo.path("run.sh"), 0o755);
+    const edit = () => {
+      repo.write({ "run.sh": null, file: null });
+      execFileSync("mkfifo", [repo.path("file")]);
+    };
+    await expectSeenAndUndone(repo.root, edit, ["deleted file", "deleted run.sh"]);
+  });
+
+  it("says which files and folders are closed to the user, and watches the rest", async () => {
+    const repo = makeRepo({ open: "1", closed: "1", "shut/inner": "1" });
+    for (const name of ["closed", "shut"]) fs.chmodSync(repo.path(name), 0);
+    // Nothing is closed to root, so root has another user look.
+    if (process.getuid() === 0) {
+      fs.chmodSync(dirname(tmpdir()), 0o755);
+      execFileSync("chown", ["-R", "65534", repo.root]);
+    }
+    const program = `
+      import { findRepository } from "./lib/tree/repository.ts";
+      import { openTree } from "./lib/tree/working-tree.ts";
+      if (process.getuid() === 0) process.setuid(65534);
+      const root = process.argv[1];
+      const tree = openTree(await findRepository(root), { store: root + "/.git/store", protect: [], exclude: [] });
+      const { snapshot, notes } = await tree.snapshot((await tree.snapshot()).snapshot);
+      console.log(JSON.stringify({ notes, stored: [...(await tree.read(snapshot, ["open", "closed"])).keys()] }));`;
+    const args = ["--import", "tsx", "--input-type=module", "-e", program, repo.root];
+    const output = execFileSync(process.execPath, args, { cwd: projectRoot, encoding: "utf8" });
+    fs.chmodSync(repo.path("shut"), 0o700);
+    expect(JSON.parse(output)).toEqual({
+      notes: [
+        expect.stringMatching(/size and time.*: closed\.$/),
+        "Not watched, since the folder cannot be read: shut.",
+      ],
+      stored: ["open"],
+    });
+  });
+
   it("sees a file and a folder change places", async () => {
     const repo = makeRepo({ a: "file", "b/inner": "1" });
     const edit = () => {
@@ -155,11 +200,20 @@ describe("names", () => {
     expect(fs.readFileSync(path, "utf8")).toBe("1");
   });
 
-  it("watches a file that git refuses to store", async () => {
+  it("watches the files that git refuses to store", async () => {
     const repo = makeRepo();
-    const { look } = await watch(repo.root);
-    repo.write({ "src/.GIT/x": "1" });
-    expect((await look()).seen).toEqual(["added src/.GIT/x"]);
+    const { tree, baseline, look } = await watch(repo.root);
+    repo.write({ ".Git": "1", "src/.GIT/x": "1", "src/.gitmodules": "" });
+    fs.symlinkSync("elsewhere", repo.path(".gitmodules"));
+    expect((await look()).seen).toEqual([
+      "added .Git",
+      "added .gitmodules",
+      "added src/.GIT/x",
+      "added src/.gitmodules",
+    ]);
+    expect((await tree.snapshot(baseline)).notes).toEqual([
+      expect.stringMatching(/: \.Git, \.gitmodules,? (and )?src\/\.GIT\/x\.$/),
+    ]);
   });
 
   it("takes more paths than a command line holds", async () => {
@@ -200,6 +254,17 @@ describe("large files", () => {
     await tree.restore(baseline, ["out.txt"], aside.root);
     expect(repo.read("out.txt")).toBe("small\n");
     expect(fs.statSync(aside.path("out.txt")).size).toBe(MAX_STORED_FILE_BYTES + 1);
+  });
+
+  it("tells a large file that is deleted from one that has shrunk", async () => {
+    const repo = makeRepo();
+    repo.write({ gone: "", shrunk: "", fits: "" });
+    for (const name of ["gone", "shrunk"]) fs.truncateSync(repo.path(name), MAX_STORED_FILE_BYTES + 1);
+    fs.truncateSync(repo.path("fits"), MAX_STORED_FILE_BYTES);
+    const { notes, look } = await watch(repo.root);
+    expect(notes).toEqual([expect.stringMatching(/over 20 MiB.*: gone(,| and) shrunk\.$/)]);
+    repo.write({ gone: null, shrunk: "small" });
+    expect((await look()).seen).toEqual(["deleted gone", "modified shrunk"]);
   });
 
   it("refuses to load more text than the limit, rather than cut it", async () => {

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 import { expectSeenAndUndone, watch } from "../tree/support.ts";
@@ -106,6 +106,16 @@ describe("repositories inside the tree", () => {
     expect((await look()).git).toEqual(["HEAD moved in sub"]);
   });
 
+  it("leaves a linked worktree alone, but not a folder that poses as one or whose .git is junk", async () => {
+    const repo = makeRepo({ a: "1" });
+    repo.git("worktree", "add", "-q", "-b", "theirs", "theirs");
+    repo.write({ "junk/.git": "junk", "junk/a": "1" });
+    const { look } = await watch(repo.root);
+    repo.write({ "theirs/a": "2", "junk/a": "2", "posing/.git": repo.read("theirs/.git"), "posing/a": "1" });
+    repo.write({ "own/.git": "gitdir: ../.git/own", ".git/own/gitdir": repo.path("own/.git"), "own/a": "1" });
+    expect((await look()).seen).toEqual(["modified junk/a", "added own/a", "added posing/a"]);
+  });
+
   it("sees into a nested repository with no commit, old or new", async () => {
     const repo = makeRepo();
     repo.git("init", "-q", "old");
@@ -127,6 +137,15 @@ describe("git's own state", () => {
     ["switches branch", (repo) => repo.git("checkout", "-q", "-b", "other"), ["HEAD moved"]],
     ["stashes", (repo) => repo.git("stash"), ["the stash changed"]],
     ["drops an older stash", (repo) => repo.git("stash", "drop", "stash@{1}"), ["the stash changed"]],
+    ["stores a stash", (repo) => repo.git("stash", "store", "stash@{1}"), ["the stash changed"]],
+    [
+      "sets a worktree's option",
+      (repo) => repo.write({ ".git/config.worktree": "[a]\nb" }),
+      ["the git config changed"],
+    ],
+    ["rewrites a hook", (repo) => repo.write({ ".git/own/pre-commit": "exit 0" }), ["the git hooks changed"]],
+    ["arms a hook", (repo) => chmodSync(repo.path(".git/own/pre-commit"), 0o755), ["the git hooks changed"]],
+    ["links a hook", (repo) => symlinkSync("later", repo.path(".git/own/pre-push")), ["the git hooks changed"]],
     ["sets an option", (repo) => repo.git("config", "alias.st", "status"), ["the git config changed"]],
     ["adds a hook", (repo) => repo.write({ ".git/hooks/pre-commit": "true" }), ["the git hooks changed"]],
     ["adds a hook elsewhere", (repo) => repo.write({ ".git/own/pre-push": "true" }), ["the git hooks changed"]],
@@ -139,7 +158,7 @@ describe("git's own state", () => {
       repo.write({ a: text });
       repo.git("stash");
     }
-    repo.write({ a: "unstaged" });
+    repo.write({ a: "unstaged", ".git/own/pre-commit": "exit 1" });
     return repo;
   }
 
@@ -150,6 +169,28 @@ describe("git's own state", () => {
     expect((await look()).git).toEqual(phrases);
   });
 
+  it.each([
+    '[branch "x"]\n  [alias]\nst = status\n',
+    '[branch "x"] [alias]\nst = status\n',
+    '[alias] # [branch "x"]\nst = status\n',
+  ])("tells when an option hides by a branch's section: %j", async (text) => {
+    const repo = makeRepo();
+    const { look } = await watch(repo.root);
+    repo.write({ ".git/config": repo.read(".git/config") + text });
+    expect(repo.git("config", "alias.st")).toBe("status");
+    expect((await look()).git).toEqual(["the git config changed"]);
+  });
+
+  it("tells when a packed branch is moved", async () => {
+    const repo = makeRepo();
+    repo.commit();
+    repo.git("pack-refs", "--all");
+    const { look } = await watch(repo.root);
+    const [now, earlier] = ["HEAD", "HEAD~"].map((name) => repo.git("rev-parse", name));
+    repo.write({ ".git/packed-refs": repo.read(".git/packed-refs").replace(now, earlier) });
+    expect((await look()).git).toEqual(["HEAD moved"]);
+  });
+
   it("raises no alarm over a touch, a status, a fetch, a gc, or a new branch or worktree", async () => {
     const repo = withEarlierWork();
     repo.git("remote", "add", "origin", makeRepo({ theirs: "1" }).root);
@@ -157,6 +198,7 @@ describe("git's own state", () => {
     utimesSync(repo.path("b"), 1e9, 1e9);
     repo.git("status");
     repo.git("fetch", "-q");
+    repo.write({ ".git/own/update.sample": "true" });
     repo.git("worktree", "add", "-q", "--track", "-b", "run", ".code-improver/worktrees/run", "origin/main");
     repo.git("worktree", "add", "-q", "-b", "theirs", "trees/theirs");
     repo.git("gc", "-q", "--prune=now");

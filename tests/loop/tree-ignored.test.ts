@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { relative } from "node:path";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 import { expectSeenAndUndone, treeOf, watch } from "../tree/support.ts";
 
@@ -48,6 +48,37 @@ describe("ignore rules", () => {
     expect(ignored).toEqual(["a.swp", "build/", "new/a.tmp", "old.log"]);
   });
 
+  it.each([
+    ["HOME", ".config/git/ignore"],
+    ["XDG_CONFIG_HOME", "git/ignore"],
+  ])("goes by the user's own rules under %s, though they end in no newline", async (variable, file) => {
+    const repo = makeRepo();
+    repo.write({ ".git/info/exclude": "*.tmp", "a.swp": "1", "a.tmp": "1", kept: "1" });
+    vi.stubEnv(variable, makeFolder({ [file]: "*.swp" }).root);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { tree, baseline } = await watch(repo.root);
+    expect(await tree.list(baseline)).toEqual(["kept"]);
+  });
+
+  it.each([
+    ["true", []],
+    ["false", ["added A.LOG"]],
+  ])("follows core.ignoreCase = %s", async (value, seen) => {
+    const repo = makeRepo({ ".gitignore": "*.log\n" });
+    repo.git("config", "core.ignoreCase", value);
+    const { look } = await watch(repo.root);
+    repo.write({ "A.LOG": "1" });
+    expect((await look()).seen).toEqual(seen);
+  });
+
+  it("keeps a cache ignored that has lost its tag, beside other ignored folders", async () => {
+    const repo = makeRepo({ ".gitignore": "build/\n" });
+    repo.write({ "build/out": "1", ".ruff_cache/.gitignore": "*\n", ".ruff_cache/CACHEDIR.TAG": CACHE_TAG });
+    const { look } = await watch(repo.root);
+    repo.write({ ".ruff_cache/CACHEDIR.TAG": null, new: "1" });
+    expect(await look()).toMatchObject({ seen: ["added new"], ignored: [] });
+  });
+
   it("makes a note of a tool's new cache, but sees a folder that only poses as one", async () => {
     const repo = makeRepo();
     const { look } = await watch(repo.root);
@@ -92,6 +123,19 @@ describe("protected files", () => {
     expect(await tree.patch(baseline, snapshot)).toHaveLength(0);
     expect((await tree.hunks(baseline, snapshot, paths)).size).toBe(0);
     expect((await tree.read(snapshot, paths)).size).toBe(0);
+  });
+
+  it.each([
+    ["vault/*/key.pem", true],
+    ["vault/**/*.pem", true],
+    ["**/vault/**", true],
+    ["**/*.pem", false],
+  ])("looks for %s in an ignored folder only if it leads there", async (glob, isFound) => {
+    const repo = makeRepo({ ".gitignore": "vault/\n" });
+    repo.write({ "vault/.deep/key.pem": "1" });
+    const { tree, baseline, notes } = await watch(repo.root, { protect: [glob] });
+    expect((await tree.list(baseline)).includes("vault/.deep/key.pem")).toBe(isFound);
+    expect([...notes, ...(await tree.snapshot(baseline)).notes]).toEqual([]);
   });
 
   it("does not take a virtual environment named .env for a secret", async () => {

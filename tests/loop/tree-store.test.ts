@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
+import { amendTree } from "../../lib/tree/amend-tree.ts";
 import { withScratch } from "../../lib/tree/scratch.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
 import { expectSeenAndUndone, picture, treeOf, watch } from "../tree/support.ts";
@@ -51,6 +52,16 @@ describe("the store", () => {
     const before = picture(store);
     await look();
     expect(picture(store)).toEqual(before);
+  });
+
+  it("takes a file that goes during a snapshot for deleted", async () => {
+    const repo = makeRepo({ kept: "1" });
+    repo.commit({ gone: "1" });
+    const { store } = await watch(repo.root);
+    repo.write({ gone: null });
+    const amendment = { root: repo.root, store, base: repo.git("rev-parse", "HEAD:"), forgotten: [], taken: ["gone"] };
+    const stored = await withScratch(store, "snapshot", (scratch) => amendTree({ ...amendment, scratch }));
+    expect(stored).toBe(repo.git("rev-parse", "HEAD~:"));
   });
 
   it("works on after a process is killed in it", async () => {
