@@ -61,7 +61,7 @@ async function firstSnapshot(repository: Repository, options: TreeOptions, scrat
   return { snapshot, notes: notesOn(survey, walk) };
 }
 
-/** Starts from the baseline's index, and looks only at the files that may differ from it. */
+/** Asks the baseline's index which files may have changed, and reads only those. */
 async function laterSnapshot(repository: Repository, options: TreeOptions, scratch: string, key: string) {
   const { store } = options;
   const work = { root: repository.root, index: records.baselineIndex(store, key) };
