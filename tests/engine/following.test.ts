@@ -24,7 +24,7 @@ describe("a line", () => {
 });
 
 describe("a finding", () => {
-  it("spans all that replaced its line, and stays rewritten when only one end changes again", () => {
+  it("spans all that replaced its line, and keeps that span when it shifts", () => {
     const world = begin().review([report(2)]);
     world.edit("two", "2a\n2b\n2c").fix();
     expect(world.finding(idAt(2))).toMatchObject({ line: 2, end_line: 4, rewritten: true });

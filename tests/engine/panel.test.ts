@@ -8,12 +8,17 @@ const ask = (count) => ({
 const specialist = (text) => ({ kind: "specialist", report: text });
 
 describe("a panel", () => {
-  it("is asked all at once, each under a name of its own", () => {
-    expect(panel("claude", "codex:big", "claude").tasks.map(({ work }) => work.name)).toEqual([
-      "claude",
-      "codex:big",
-      "claude #2",
-    ]);
+  it.each([
+    [
+      ["claude", "codex:big", "claude"],
+      ["claude", "codex:big", "claude #2"],
+    ],
+    [
+      ["claude", "claude", "claude"],
+      ["claude", "claude #2", "claude #3"],
+    ],
+  ])("is asked all at once, each under a name of its own: %j", (reviewers, names) => {
+    expect(panel(...reviewers).tasks.map(({ work }) => work.name)).toEqual(names);
   });
 
   it("merges reports of one defect, keeping the highest severity and who saw it", () => {
@@ -197,14 +202,6 @@ describe("a panel of a model and a tool", () => {
       const rulings = words.map((ruling) => ({ id: idAt(2), ruling, reason: "Torn." }));
       expect(world.reply({ kind: "review", findings: [], rulings, specialists: [] }).result).toBeNull();
     }
-  });
-
-  it("numbers reviewers of one name", () => {
-    expect(panel("claude", "claude", "claude").tasks.map(({ work }) => work.name)).toEqual([
-      "claude",
-      "claude #2",
-      "claude #3",
-    ]);
   });
 });
 
