@@ -10,7 +10,7 @@ import type { WorkingTree } from "../tree/types.ts";
 import { unsavedIn } from "./unsaved.ts";
 
 const FINDINGS_IN_MESSAGE = 200;
-const FALLBACK_IDENTITY = ["-c", "user.name=code-improver", "-c", "user.email=code-improver@localhost"];
+const FALLBACK_IDENTITY = ["user.name=code-improver", "user.email=code-improver@localhost"];
 
 /** The step of the commit that holds the user's uncommitted work. */
 export const TAKEN_ALONG = "uncommitted";
@@ -42,8 +42,8 @@ export async function commitPaths(
   const tree = await git(worktree, ["write-tree"]);
   if (tree === (await git(worktree, ["rev-parse", "HEAD^{tree}"]))) return null;
 
-  const identity = (await tryGit(worktree, ["var", "GIT_COMMITTER_IDENT"])) === null ? FALLBACK_IDENTITY : [];
-  const commit = await git(worktree, [...identity, "commit-tree", tree, "-p", "HEAD"], { input: `${message}\n` });
+  const settings = (await tryGit(worktree, ["var", "GIT_COMMITTER_IDENT"])) === null ? FALLBACK_IDENTITY : [];
+  const commit = await git(worktree, ["commit-tree", tree, "-p", "HEAD"], { input: `${message}\n`, settings });
   const made = await keepOnBranch(worktree, commit, branch);
   await git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
   return made;

@@ -16,9 +16,10 @@ import { runProcess, type Supervision } from "../process/run-process.ts";
 import type { RunPlan } from "../run/start.ts";
 import { listSome } from "../text.ts";
 import { tryGit } from "../tree/git.ts";
+import { uncommittedPaths } from "../tree/uncommitted.ts";
 import { DEFAULT_PROTECT } from "../tree/working-tree.ts";
 import { branchName, commitPaths, hasOwnCommits, TAKEN_ALONG } from "./commits.ts";
-import { holdsUnsavedWork, uncommittedIn } from "./unsaved.ts";
+import { holdsUnsavedWork } from "./unsaved.ts";
 import { addWorktree, removeWorktree } from "./worktree.ts";
 
 export interface PreparedBranch {
@@ -111,7 +112,7 @@ async function create(
     );
   }
 
-  const uncommitted = await uncommittedIn(root);
+  const uncommitted = await uncommittedPaths(root, { submodules: false });
   const isProtected = matcherFor([...DEFAULT_PROTECT, ...settings.protect]);
   const taken = new Set(
     options.with_uncommitted ? uncommitted.filter((path) => !isProtected(path) && !path.endsWith("/")) : [],

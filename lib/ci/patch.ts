@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { STATE_FOLDER } from "../ledger/place.ts";
 import { statOf } from "../tree/disk.ts";
-import { gitBytes, tryGit } from "../tree/git.ts";
+import { tryGit } from "../tree/git.ts";
 import { foldersAbove, joinNul, onDisk, splitNul } from "../tree/names.ts";
 import { protectedBy } from "../tree/protect.ts";
 import { trackedAmong } from "../tree/repository.ts";
 import { storeGit } from "../tree/store.ts";
+import { uncommittedPaths } from "../tree/uncommitted.ts";
 import { isPlainPath } from "../tree/write-files.ts";
 
 // Patches go through the snapshot store's git, which converts no line ends and runs no filters.
@@ -47,8 +48,7 @@ async function ignoredAmong(root: string, paths: readonly string[]): Promise<str
 }
 
 export async function uncommittedAmong(root: string, paths: readonly string[]): Promise<string[]> {
-  const status = await gitBytes(root, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
-  const uncommitted = new Set(splitNul(status).map((entry) => entry.slice(3)));
+  const uncommitted = new Set(await uncommittedPaths(root));
   return paths.filter((path) => uncommitted.has(path));
 }
 

@@ -1,8 +1,8 @@
 import { fstatSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { uncommittedIn } from "../branch/unsaved.ts";
 import { textOf } from "../tree/disk.ts";
+import { uncommittedPaths } from "../tree/uncommitted.ts";
 import { warn } from "./output.ts";
 
 const STDERR = 2;
@@ -26,7 +26,7 @@ async function logInTree(root: string): Promise<string | null> {
   const stream = fstatSync(STDERR, { bigint: true });
   if (!stream.isFile() && !stream.isFIFO()) return null;
   try {
-    const files = (await uncommittedIn(root)).flatMap((path) => {
+    const files = (await uncommittedPaths(root, { submodules: false })).flatMap((path) => {
       const stats = lstatSync(join(root, path), { bigint: true, throwIfNoEntry: false });
       return stats?.isFile() ? { path, stats } : [];
     });

@@ -12,6 +12,7 @@ import { listSome } from "../text.ts";
 import { git, tryGit } from "../tree/git.ts";
 import { findRepository } from "../tree/repository.ts";
 import type { Repository } from "../tree/types.ts";
+import { uncommittedPaths } from "../tree/uncommitted.ts";
 import { flagsOf } from "./options.ts";
 import { type ImproveRequest, planImprove } from "./plan-improve.ts";
 import type { RunPlan } from "./start.ts";
@@ -42,16 +43,7 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
   const byTheLoop = request.fresh ? new Set() : changedByOpenSeries(repository, out);
 
   const names = async (...args: string[]) => (await git(root, args)).split("\0").filter(Boolean);
-  // `diff --name-only` would refresh the user's index; `status` without optional locks does not.
-  const uncommitted = (
-    await names(
-      "status",
-      "--porcelain",
-      "-z",
-      "--no-renames",
-      `--untracked-files=${request.options.with_uncommitted ? "all" : "no"}`,
-    )
-  ).map((entry) => entry.slice(3));
+  const uncommitted = await uncommittedPaths(root, { untracked: request.options.with_uncommitted === true });
   const changed = [
     ...new Set([
       ...(await names("diff-tree", "-r", "-z", "--name-only", base.mergeBase, "HEAD")),

@@ -23,11 +23,10 @@ export async function withScratchGit<Value>(
     const env = { GIT_INDEX_FILE: join(folder, "index"), GIT_OBJECT_DIRECTORY: join(folder, "objects") };
     await mkdir(join(folder, "objects", "info"), { recursive: true });
     await writeFile(join(folder, "objects", "info", "alternates"), `${join(commonDir, "objects")}\n`);
-    const configured = (args: readonly string[]) => [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
     return await work({
       root,
-      run: (args, input) => git(root, configured(args), { env, input }),
-      stream: (args) => gitStream(root, configured(args), { env }),
+      run: (args, input) => git(root, args, { settings: SETTINGS, env, input }),
+      stream: (args) => gitStream(root, args, { settings: SETTINGS, env }),
     });
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });

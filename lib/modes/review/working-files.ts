@@ -1,11 +1,9 @@
 import { statOf } from "../../tree/disk.ts";
-import { gitBytes } from "../../tree/git.ts";
 import { MAX_STORED_FILE_BYTES } from "../../tree/limits.ts";
-import { foldersAbove, joinNul, onDisk, splitNul } from "../../tree/names.ts";
+import { foldersAbove, joinNul, onDisk } from "../../tree/names.ts";
+import { uncommittedPaths } from "../../tree/uncommitted.ts";
 import type { LeftOut } from "./left-out.ts";
 import type { ScratchGit } from "./scratch-git.ts";
-
-const STATUS = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"];
 
 /** The git tree that committing everything would give, untracked files included. */
 export async function treeOfWorkingFiles(
@@ -13,7 +11,7 @@ export async function treeOfWorkingFiles(
   isProtected: (path: string) => boolean,
 ): Promise<{ tree: string; leftOut: LeftOut[] }> {
   const { root } = scratch;
-  const paths = new Set(splitNul(await gitBytes(root, STATUS)).map((entry) => entry.slice(3)));
+  const paths = await uncommittedPaths(root, { submodules: true });
   const leftOut: LeftOut[] = [];
   const gone: string[] = [];
   const present: string[] = [];
