@@ -71,7 +71,7 @@ outputs:
     description: The patch's path; empty if no run began.
     value: ${{ steps.report.outputs.patch }}
   sarif:
-    description: The SARIF report's path; empty if nothing was reviewed.
+    description: The SARIF report's path; empty if nothing was reviewed or the run halted.
     value: ${{ steps.report.outputs.sarif }}
   artifact-name:
     description: The name under which the artifact was uploaded.

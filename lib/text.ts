@@ -29,19 +29,28 @@ export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** Shows control characters and direction overrides instead of letting a terminal obey them. Line breaks and tabs stay. */
-export function printable(text: string): string {
-  return text
-    .replaceAll("\r\n", "\n")
-    .replace(
-      /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+function jsonEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
-/** JSON in which the controls that `JSON.stringify` lets through are escaped too, since it may be shown in a terminal. */
+/** Shows control characters and direction overrides instead of letting a terminal obey them. Line breaks and tabs stay. */
+export function printable(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, jsonEscape);
+}
+
+/**
+ * Text that a CI runner will only print. GitHub's obeys a line that starts with `::`, and `##[` anywhere in one; others
+ * have a word before the bracket. `spell` gives the harmless spelling of the character that would complete the sign.
+ */
+export function defused(text: string, spell = (character: string) => ` ${character}`): string {
+  return text
+    .replace(/(##[a-z]*)\[/gi, (_, start) => start + spell("["))
+    .replace(/(?<![^\r\n])((?:[^\S\r\n\ufeff]|\p{Cf})*:\p{Cf}*):/gu, (_, start) => start + spell(":"));
+}
+
+/** JSON with the same value, in which nothing is left for a terminal or a CI runner to obey. */
 export function jsonText(value: unknown, indent = 2): string {
-  return `${printable(JSON.stringify(value, null, indent))}\n`;
+  return `${defused(printable(JSON.stringify(value, null, indent)), jsonEscape)}\n`;
 }
 
 /** A Markdown fence that the text cannot close. */

@@ -4,6 +4,7 @@ name: Review
 on: pull_request
 
 permissions:
+  actions: read # the SARIF upload needs it in a private repository
   contents: read
   security-events: write
 

@@ -116,9 +116,6 @@ function placeOf(root: string, copy: string, { importRoots }: Installed): Place 
     // uv would install the copy into the user's virtualenv, and pnpm would install all over again.
     UV_NO_SYNC: "1",
     npm_config_verify_deps_before_run: "false",
-    GIT_DIR: undefined,
-    GIT_WORK_TREE: undefined,
-    GIT_INDEX_FILE: undefined,
   };
   return { root: copy, env };
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { exitCodeOf } from "../cli/exit-codes.ts";
 import { homeRepository } from "../cli/locate.ts";
+import { print } from "../cli/output.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { refusal } from "../engine/refusal.ts";
 import { type Result, resultSchema } from "../engine/result.ts";
@@ -16,7 +17,7 @@ import { artifactName, failsJob, workingFolder } from "./action-inputs.ts";
 import { jobFiles } from "./action-run.ts";
 import { writeFiles } from "./artifact-files.ts";
 import { ARTIFACT_FILES } from "./artifact-names.ts";
-import { addSummary, annotation, findingAnnotation, log, setOutputs } from "./github.ts";
+import { addSummary, annotate, annotateFinding, setOutputs } from "./github.ts";
 import { type SavedArtifact, saveArtifact } from "./save-artifact.ts";
 
 // GitHub shows ten annotations of a level for a step, and a summary of 1 MiB, at up to three bytes a character.
@@ -37,10 +38,10 @@ export async function reportStep(job: string, env: NodeJS.ProcessEnv): Promise<n
   }
 
   const details = paragraphs([result.escalation?.message, ...notes]);
-  log(paragraphs([line, details]));
+  print(paragraphs([line, details]));
   // A notice, so that all ten errors are left for blockers.
-  process.stdout.write(annotation("notice", clip(paragraphs([line, details]), 4000), { title: "code-improver" }));
-  if (saved) annotate(saved.ledger);
+  annotate("notice", clip(paragraphs([line, details]), 4000), { title: "code-improver" });
+  if (saved) annotateFindings(saved.ledger);
 
   const code = exitCodeOf(result);
   const wasReviewed = saved !== null && wasLookedAt(saved.ledger);
@@ -55,7 +56,8 @@ export async function reportStep(job: string, env: NodeJS.ProcessEnv): Promise<n
     "pull-request": result.pull_request ?? "",
     "base-commit": saved?.manifest.base_commit ?? "",
     patch: saved ? join(artifact, ARTIFACT_FILES.patch) : "",
-    sarif: wasReviewed ? join(artifact, "report.sarif") : "",
+    // Code scanning refuses the log of a run that did not finish, and its upload would fail the job.
+    sarif: wasReviewed && result.outcome !== "halted" ? join(artifact, "report.sarif") : "",
   });
   return !saved || failsJob(env) ? code : 0;
 }
@@ -81,12 +83,12 @@ function summaryOf({ ledger, manifest, notes }: SavedArtifact, name: string): st
   return `${markdownReport(ledger, SUMMARY_LIMIT)}\n${paragraphs(["## Artifact", holds, ...notes.map(inline), canResume && advice])}\n`;
 }
 
-function annotate(ledger: Ledger): void {
+function annotateFindings(ledger: Ledger): void {
   const { blocking, minor } = groupFindings(ledger);
   for (const [level, findings] of [
     ["error", blocking],
     ["warning", minor],
   ] as const) {
-    for (const finding of findings.slice(0, ANNOTATIONS_SHOWN)) process.stdout.write(findingAnnotation(level, finding));
+    for (const finding of findings.slice(0, ANNOTATIONS_SHOWN)) annotateFinding(level, finding);
   }
 }

@@ -2,11 +2,13 @@ import { existsSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { execa } from "execa";
+import { print } from "../cli/output.ts";
 import { refusal } from "../engine/refusal.ts";
 import { InputError } from "../errors.ts";
 import { writeAtomic } from "../files.ts";
+import { childEnvironment } from "../process/environment.ts";
 import { artifactName, INPUT_PREFIX, wordsFrom, workingFolder } from "./action-inputs.ts";
-import { log, setOutputs } from "./github.ts";
+import { setOutputs } from "./github.ts";
 
 /** One use of the action has a folder, whose name is also its run's token. */
 export const jobFiles = (job: string) => ({
@@ -33,7 +35,7 @@ async function runCommand(words: readonly string[], env: NodeJS.ProcessEnv): Pro
   if (!existsSync(cwd)) throw new InputError(`There is no folder ${cwd}.`, "Check the input `working-directory`.");
   const child = execa(process.execPath, [process.argv[1] ?? "", ...words], {
     cwd,
-    env: Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith(INPUT_PREFIX))),
+    env: Object.fromEntries(Object.entries(childEnvironment()).filter(([name]) => !name.startsWith(INPUT_PREFIX))),
     extendEnv: false,
     stdin: "ignore",
     reject: false,
@@ -42,6 +44,6 @@ async function runCommand(words: readonly string[], env: NodeJS.ProcessEnv): Pro
     forceKillAfterDelay: false,
   });
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
-  for await (const line of child.iterable({ from: "stderr" })) log(line);
+  for await (const line of child.iterable({ from: "stderr" })) print(line);
   return (await child).stdout;
 }

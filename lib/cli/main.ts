@@ -2,8 +2,9 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { refusal } from "../engine/refusal.ts";
 import { codeOf, InputError, messageOf } from "../errors.ts";
+import { printable } from "../text.ts";
 import { EXIT } from "./exit-codes.ts";
-import { printJson, warn } from "./output.ts";
+import { printJson, warn, write } from "./output.ts";
 
 /** Each is `commands/<name>.ts`, whose `define` adds its arguments and action. Only the one asked for is loaded. */
 const COMMANDS = {
@@ -48,6 +49,7 @@ export async function main(args: readonly string[]): Promise<void> {
     .enablePositionalOptions()
     .addHelpText("after", EXAMPLES)
     .showHelpAfterError("Add --help for the usage.")
+    .configureOutput({ writeOut: write, writeErr: (text) => write(printable(text), process.stderr) })
     .exitOverride();
   try {
     const wanted = args[0] === "help" ? args[1] : args[0];

@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import { jsonText, printable } from "../text.ts";
+import { defused, jsonText, printable } from "../text.ts";
 
 /** Colours for a terminal, and none for a pipe or under NO_COLOR. */
 export function coloursFor(stream: NodeJS.WriteStream) {
@@ -8,15 +8,20 @@ export function coloursFor(stream: NodeJS.WriteStream) {
   return picocolors.createColors(!NO_COLOR && (isForced || (Boolean(stream.isTTY) && TERM !== "dumb")));
 }
 
+/** All that a command prints goes through here, since any of it may land in a CI runner's log. Colours are kept. */
+export function write(text: string, stream: NodeJS.WriteStream = process.stdout): void {
+  stream.write(defused(text));
+}
+
 /** Lines for stdout, with any control character in them shown rather than obeyed. */
 export function print(...lines: string[]): void {
-  process.stdout.write(`${printable(lines.join("\n"))}\n`);
+  write(`${printable(lines.join("\n"))}\n`);
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(jsonText(value));
+  write(jsonText(value));
 }
 
 export function warn(text: string): void {
-  process.stderr.write(`${printable(text)}\n`);
+  write(`${printable(text)}\n`, process.stderr);
 }

@@ -3,7 +3,7 @@ import type { Ledger } from "../engine/ledger.ts";
 import { currentRound } from "../engine/phase.ts";
 import { activityOf, roundLine } from "../report/wording.ts";
 import { duration, listSome, oneLine, printable } from "../text.ts";
-import { coloursFor } from "./output.ts";
+import { coloursFor, write } from "./output.ts";
 
 const CLEAR_LINE = "\r\u001b[2K";
 
@@ -46,10 +46,10 @@ export class Progress {
   }
 
   close(): void {
-    if (this.#held) process.stderr.write(this.#held.join(""));
+    if (this.#held) write(this.#held.join(""), process.stderr);
     if (!this.#clock) return;
     clearInterval(this.#clock);
-    process.stderr.write(CLEAR_LINE);
+    write(CLEAR_LINE, process.stderr);
   }
 
   #tell(key: string, text: string): void {
@@ -57,13 +57,13 @@ export class Progress {
     this.#told.add(key);
     const line = `${this.#colours.dim(this.#stamp())} ${printable(oneLine(text))}\n`;
     if (this.#held) this.#held.push(line);
-    else process.stderr.write(this.#clock ? CLEAR_LINE + line : line);
+    else write(this.#clock ? CLEAR_LINE + line : line, process.stderr);
   }
 
   #drawClock(): void {
     // A line that wraps cannot be cleared, and the terminal may add a ^C to it.
     const line = printable(`${this.#stamp()} … ${this.#now}`).slice(0, (process.stderr.columns || 80) - 3);
-    process.stderr.write(CLEAR_LINE + this.#colours.yellow(line));
+    write(CLEAR_LINE + this.#colours.yellow(line), process.stderr);
   }
 
   #stamp(): string {

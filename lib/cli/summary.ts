@@ -3,7 +3,7 @@ import type { Mode } from "../engine/settings.ts";
 import { headline, proofLine } from "../report/wording.ts";
 import { clip, listSome, oneLine, plural } from "../text.ts";
 import { exitCodeOf } from "./exit-codes.ts";
-import { coloursFor, print, printJson } from "./output.ts";
+import { coloursFor, print, printJson, write } from "./output.ts";
 
 const BLOCKERS_SHOWN = 15;
 
@@ -15,7 +15,7 @@ export function showResult(
   if (json) printJson(result);
   else {
     const colours = coloursFor(process.stdout);
-    process.stdout.write(`${colours.bold((result.converged ? colours.green : colours.red)(headline(result, mode)))}\n`);
+    write(`${colours.bold((result.converged ? colours.green : colours.red)(headline(result, mode)))}\n`);
     print(...detailsOf(result));
   }
   return exitCodeOf(result);

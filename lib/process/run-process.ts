@@ -1,7 +1,9 @@
+import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { BoundedOutput } from "./bounded-output.ts";
+import { childEnvironment } from "./environment.ts";
 import { killTree } from "./kill-tree.ts";
 
 /** How the owner of a run keeps hold of the processes started for it. */
@@ -59,7 +61,9 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const child = execa(file, args, {
     cwd: request.cwd,
     shell,
-    env: { [CHILD_MARKER]: "1", ...request.env },
+    // A program that believes PWD would otherwise work where we were started, and not in its worktree.
+    env: childEnvironment({ [CHILD_MARKER]: "1", PWD: resolve(request.cwd), ...request.env }),
+    extendEnv: false,
     // A process group of its own is what lets us end the whole tree.
     detached: process.platform !== "win32",
     buffer: false,
@@ -96,7 +100,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   signal?.addEventListener("abort", cancel);
   if (signal?.aborted) cancel();
 
-  const exitCode = await new Promise<number | null>((resolve) => child.once("exit", resolve));
+  const exitCode = await new Promise<number | null>((exited) => child.once("exit", exited));
   clearTimeout(timer);
   // Whoever stops a whole tree may reach the child before us, and its death is then no failure of its own.
   if (signal && !stopping && ENDED_FROM_OUTSIDE.includes(exitCode))

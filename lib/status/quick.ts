@@ -1,7 +1,7 @@
 // Bundled on its own as dist/status.cjs, which leaves out the argument parser and every schema.
 import { join } from "node:path";
 import { homeRepository } from "../cli/locate.ts";
-import { coloursFor, printJson } from "../cli/output.ts";
+import { coloursFor, printJson, write } from "../cli/output.ts";
 import { asSaved, type Envelope } from "../ledger/envelope.ts";
 import { digest, placesIn, privateLedgerFile } from "../ledger/place.ts";
 import { latestFirst } from "../ledger/read.ts";
@@ -16,7 +16,7 @@ export async function showQuickly(json: boolean): Promise<boolean> {
   if (!status) return false;
   process.stdout.on("error", () => {});
   if (json) printJson(status);
-  else process.stdout.write(`${renderStatus(status, coloursFor(process.stdout))}\n`);
+  else write(`${renderStatus(status, coloursFor(process.stdout))}\n`);
   return true;
 }
 

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { cleanText } from "../text.ts";
 import { digestOf, ifThere, namesIn, stampOf, statOf, textOf } from "./disk.ts";
-import { git, gitBytes, NOWHERE, tryGit } from "./git.ts";
+import { git, gitBytes, NO_HOOKS, tryGit } from "./git.ts";
 import { splitNul } from "./names.ts";
 import type { Checkout, GitState } from "./records.ts";
 import type { Repository } from "./types.ts";
@@ -38,7 +38,7 @@ export async function currentState(root: string, checkout: Checkout): Promise<Gi
 
 async function readSettings(root: string): Promise<Map<string, string>> {
   const entries = (await git(root, ["config", "--list", "-z"])).split("\0");
-  const theirs = entries.filter((entry) => entry !== `core.hookspath\n${NOWHERE}`).map((entry) => entry.split("\n"));
+  const theirs = entries.filter((entry) => entry !== `core.hookspath\n${NO_HOOKS}`).map((entry) => entry.split("\n"));
   return new Map(theirs.map(([key = "", value = "true"]) => [key, value]));
 }
 

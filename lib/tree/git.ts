@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Readable } from "node:stream";
 import { codeOf, InputError, messageOf } from "../errors.ts";
+import { childEnvironment } from "../process/environment.ts";
 import { clip } from "../text.ts";
 
 export interface GitOptions {
@@ -18,26 +19,29 @@ export class GitError extends Error {
   override name = "GitError";
 }
 
-/** The hooks folder that every call is given. Git takes this spelling on Windows too. */
+/** An empty file. Git takes this spelling on Windows too. */
 export const NOWHERE = "/dev/null";
 
-const SAFE_SETTINGS = ["core.fsmonitor=", `core.hooksPath=${NOWHERE}`];
+/**
+ * The hooks folder that every call is given: a file, in which no hook can be found or put. Git LFS installs its hooks
+ * there, and on Windows it would take /dev/null for a folder of the working tree.
+ */
+export const NO_HOOKS = process.execPath;
 
-/** Set when we run under a git hook or alias; they would aim git at another repository or bend its output. */
-const REDIRECTING =
-  /^GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|NAMESPACE|PREFIX|CONFIG|GRAFT_FILE|SHALLOW_FILE|ATTR_SOURCE|EXTERNAL_DIFF|DIFF_OPTS|\w+_PATHSPECS)$/i;
+const SAFE_SETTINGS = ["core.fsmonitor=", `core.hooksPath=${NO_HOOKS}`];
 
 const STDERR_KEPT = 64_000;
 
+function launchOf(cwd: string, args: readonly string[], { env, settings = [] }: GitOptions) {
+  const words = [...[...SAFE_SETTINGS, ...settings].flatMap((setting) => ["-c", setting]), ...args];
+  const quiet = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
+  return [words, { cwd, env: childEnvironment({ ...quiet, ...env }), windowsHide: true }] as const;
+}
+
 /** With Node's own `spawn`: a step starts several of these, and execa would cost it more than git does. */
-function spawnGit(cwd: string, args: readonly string[], { env, settings = [] }: GitOptions) {
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTING.test(name)));
+function spawnGit(cwd: string, args: readonly string[], options: GitOptions) {
   try {
-    return spawn("git", [...[...SAFE_SETTINGS, ...settings].flatMap((setting) => ["-c", setting]), ...args], {
-      cwd,
-      env: { ...inherited, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...env },
-      windowsHide: true,
-    });
+    return spawn("git", ...launchOf(cwd, args, options));
   } catch (error) {
     throw failureOf(cwd, args, messageOf(error), error);
   }

@@ -1,7 +1,7 @@
 import { Argument, type Command } from "commander";
 import { reportStep } from "../../ci/action-report.ts";
 import { runStep } from "../../ci/action-run.ts";
-import { annotation } from "../../ci/github.ts";
+import { annotate } from "../../ci/github.ts";
 import { InputError, messageOf } from "../../errors.ts";
 import { EXIT } from "../exit-codes.ts";
 
@@ -16,7 +16,7 @@ export function define(command: Command): void {
         else throw new InputError("The action's first step did not start.", "See its log; it needs Node 20 or later.");
       } catch (error) {
         // An error may quote a finding or a file's name, so it too must be escaped.
-        process.stdout.write(annotation("error", messageOf(error), { title: "code-improver" }));
+        annotate("error", messageOf(error), { title: "code-improver" });
         process.exitCode = error instanceof InputError ? EXIT.usage : EXIT.halted;
       }
     });

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import type { Check } from "../../doctor/check.ts";
 import { type Examination, examine } from "../../doctor/examine.ts";
 import { oneLine, plural, printable } from "../../text.ts";
-import { coloursFor, print, printJson } from "../output.ts";
+import { coloursFor, print, printJson, write } from "../output.ts";
 
 const HELP = `
 It calls no model, and changes nothing in the repository.
@@ -36,7 +36,7 @@ export function define(command: Command): void {
       const failures = checks.filter(({ status }) => status === "failed").length;
       if (flags.json) printJson({ ok: failures === 0, checks });
       else {
-        process.stdout.write(checks.map(lineOf).join(""));
+        write(checks.map(lineOf).join(""));
         print("", failures > 0 ? `${plural(failures, "check")} failed.` : "All is in place.");
       }
       if (flags.strict && failures > 0) process.exitCode = 1;

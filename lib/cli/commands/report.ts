@@ -8,8 +8,9 @@ import { writeAtomic } from "../../files.ts";
 import { exportFile } from "../../ledger/save.ts";
 import { FORMATS, type Format, renderReport } from "../../report/formats.ts";
 import { findSource, type Source } from "../../report/source.ts";
+import { defused } from "../../text.ts";
 import { requireLedgers, requireRepository } from "../locate.ts";
-import { warn } from "../output.ts";
+import { warn, write } from "../output.ts";
 
 const HELP = `
 Examples:
@@ -42,7 +43,7 @@ export function define(command: Command): void {
       const chosen = chooseFormat(format, output);
       const source = await findSource(name);
       const text = await renderReport(source, chosen);
-      if (output === undefined || output === "-") return void process.stdout.write(text);
+      if (output === undefined || output === "-") return write(text);
       writeReport(resolve(output), text, source);
       return warn(`Wrote ${resolve(output)}`);
     });
@@ -63,6 +64,6 @@ function writeReport(path: string, text: string, { folder }: Source): void {
       "Name a file for the report.",
     );
   // A pipe or a device must be written to, not replaced.
-  if (present && !present.isFile()) writeFileSync(path, text);
+  if (present && !present.isFile()) writeFileSync(path, defused(text));
   else writeAtomic(path, text);
 }

@@ -3,7 +3,7 @@ import { gatherStatus, type Status } from "../../status/gather.ts";
 import { renderStatus } from "../../status/render.ts";
 import { watchStatus } from "../../status/watch.ts";
 import { jsonText } from "../../text.ts";
-import { coloursFor, printJson } from "../output.ts";
+import { coloursFor, printJson, write } from "../output.ts";
 
 const CLEAR_SCREEN = "\u001b[H\u001b[2J";
 const HELP = `
@@ -21,11 +21,11 @@ export function define(command: Command): void {
       const { stdout } = process;
       const gather = () => gatherStatus(process.cwd, target);
       const text = (status: Status) => `${renderStatus(status, coloursFor(stdout))}\n`;
-      if (!watch) return json ? printJson(await gather()) : void stdout.write(text(await gather()));
+      if (!watch) return json ? printJson(await gather()) : write(text(await gather()));
 
       const redraws = !json && stdout.isTTY && process.env.TERM !== "dumb";
       const frame = (status: Status) =>
         json ? jsonText(status, 0) : redraws ? CLEAR_SCREEN + text(status) : `${text(status)}\n`;
-      await watchStatus(gather, (status) => stdout.write(frame(status)), redraws);
+      await watchStatus(gather, (status) => write(frame(status)), redraws);
     });
 }

@@ -6,6 +6,7 @@ import { currentRound } from "../../engine/phase.ts";
 import { writeAtomic } from "../../files.ts";
 import { withLock } from "../../ledger/lock.ts";
 import { type Place, privateFolder } from "../../ledger/place.ts";
+import { childEnvironment } from "../../process/environment.ts";
 import { drive, reloadIfChanged } from "../../run/drive.ts";
 import { endProcesses, forgetProcess, liveProcesses, registerProcess } from "../../run/processes.ts";
 import { textOf } from "../../tree/disk.ts";
@@ -38,6 +39,7 @@ export function ensureWorker({ place, ledger }: Conversation): Promise<void> {
     const log = openSync(runnerFile(ledger, "log"), "w");
     const worker = spawn(process.execPath, [cliScript(), "converse", "work", ledger.run.id, String(round)], {
       cwd: place.repository.root,
+      env: childEnvironment(),
       detached: true,
       stdio: ["ignore", log, log],
       windowsHide: true,

@@ -1,4 +1,4 @@
-import { printable } from "../../text.ts";
+import { defused, printable } from "../../text.ts";
 
 /** HTML that we wrote. Anything else that goes into a page is text. */
 export class Markup {
@@ -16,5 +16,6 @@ function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (content === false || content === null || content === undefined) return "";
   if (typeof content === "object") return content.map(sourceOf).join("");
-  return printable(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  const entity = (character: string) => `&#${character.charCodeAt(0)};`;
+  return defused(printable(String(content)).replace(/[&<>"']/g, entity), entity);
 }
