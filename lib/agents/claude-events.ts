@@ -43,6 +43,14 @@ const usageEvent = z.object({
   }),
 });
 
+const name = z.string().nullable().catch(null);
+const errorEvent = z.object({
+  type: z.literal("assistant"),
+  error: z.string(),
+  api_error: name,
+  message: z.object({ stop_reason: name }),
+});
+
 const messageEvent = z.object({ message: z.object({ content: z.array(z.unknown()) }) });
 const toolUse = z.object({ id: z.string(), name: z.string(), input: z.record(z.string(), z.unknown()) });
 const toolResult = z.object({
@@ -59,6 +67,13 @@ export interface ToolUse {
 
 export function resultIn(events: unknown[]): ClaudeResult | undefined {
   return eventsLike(resultEvent, events).at(-1);
+}
+
+/** The client's name for the last error, in its events or in a transcript. */
+export function errorKindIn(events: unknown[]): string | null {
+  const last = eventsLike(errorEvent, events).at(-1);
+  if (last?.message.stop_reason === "refusal") return "refusal";
+  return (last?.error === "unknown" ? last.api_error : last?.error) ?? null;
 }
 
 export function skillsIn(events: unknown[]): string[] {

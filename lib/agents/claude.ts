@@ -1,7 +1,7 @@
 import { type AgentReply, type Failure, failure } from "../engine/replies.ts";
 import { readModelReply } from "../replies/model-reply.ts";
 import { type ClaudeSpec, claudeArgs } from "./claude-args.ts";
-import { type ClaudeResult, resultIn, skillsIn, usageIn, usesOf } from "./claude-events.ts";
+import { type ClaudeResult, errorKindIn, resultIn, skillsIn, usageIn, usesOf } from "./claude-events.ts";
 import { type ClientRun, crashOf, quote, runClient } from "./client-process.ts";
 import { installHint, matchName } from "./names.ts";
 import { referenceRules } from "./reference-files.ts";
@@ -48,15 +48,15 @@ function replyOf(spec: ClaudeSpec, call: AgentCall, run: ClientRun): AgentReply 
   if (result.subtype === "error_max_budget_usd") {
     // The client drops the reply that crosses the cap, though it has been paid for.
     const paid = read(usesOf("StructuredOutput", run.events).at(-1)?.input);
-    return paid.kind === "failure" || skipped ? errorOf(result) : paid;
+    return paid.kind === "failure" || skipped ? errorOf(result, run.events) : paid;
   }
-  if (result.is_error) return errorOf(result);
+  if (result.is_error) return errorOf(result, run.events);
   if (skipped) return skipped;
   if (result.structured_output !== undefined) return read(result.structured_output);
   return failure("bad-reply", `The model gave no structured output. It said: ${quote(result.result || "nothing")}`);
 }
 
-function errorOf(result: ClaudeResult): Failure {
+function errorOf(result: ClaudeResult, events: unknown[]): Failure {
   const words = result.errors.join(" ") || result.result || result.subtype;
   switch (result.subtype) {
     case "error_max_budget_usd":
@@ -64,7 +64,7 @@ function errorOf(result: ClaudeResult): Failure {
     case "error_max_structured_output_retries":
       return failure("bad-reply", `Claude Code said: ${quote(words)}`);
     default:
-      return vendorFailure("claude", words, result.api_error_status);
+      return vendorFailure("claude", words, { status: result.api_error_status, kind: errorKindIn(events) });
   }
 }
 

@@ -32,6 +32,7 @@ function interruptionOf(client: Client, result: ProcessResult, request: ClientRe
   const name = CLIENT_NAMES[client];
   switch (result.ending) {
     case "exited":
+    case "too-much-output":
       return undefined;
     case "cancelled":
       return failure("failed", `The call to ${name} was cancelled.`);

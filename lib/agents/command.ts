@@ -5,6 +5,7 @@ import { readCommandReply } from "../replies/command-reply.ts";
 import { tooLarge } from "../replies/refusal.ts";
 import { plainText } from "../replies/split-output.ts";
 import { clip, oneLine } from "../text.ts";
+import { placeReports } from "./place-reports.ts";
 import type { AgentCall, AgentOutcome } from "./types.ts";
 
 const TAIL_CHARS = 2000;
@@ -28,6 +29,7 @@ export async function callCommand(command: string, call: AgentCall): Promise<Age
     input: `${JSON.stringify(request)}\n`,
     timeoutMs: call.timeoutMs,
     maxOutputBytes: MAX_REPLY_BYTES,
+    stopsWhenCut: true,
     signal: call.signal,
     onSpawn: call.onSpawn,
   });
@@ -35,7 +37,9 @@ export async function callCommand(command: string, call: AgentCall): Promise<Age
   if (unfinished) return { reply: unfinished, usage: UNKNOWN_USAGE };
 
   const { reply, usage } = readCommandReply(role, result.stdout, root);
-  return { reply: judge(name, role === "review", reply, result), usage };
+  const judged = judge(name, role === "review", reply, result);
+  if (judged.kind !== "review") return { reply: judged, usage };
+  return { reply: { ...judged, findings: await placeReports(judged.findings, command, call) }, usage };
 }
 
 function whyUnfinished(name: string, result: ProcessResult, timeoutMs: number): Failure | null {
@@ -49,7 +53,8 @@ function whyUnfinished(name: string, result: ProcessResult, timeoutMs: number): 
       return failure("timeout", withStderr(message, result));
     }
     case "exited":
-      if (!result.stdoutCut) return null;
+      return null;
+    case "too-much-output":
       return failure("bad-reply", `${tooLarge(MAX_REPLY_BYTES, `The output of ${name}`).message}.`);
   }
 }

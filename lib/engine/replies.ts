@@ -55,6 +55,9 @@ export interface SpecialistReply {
   report: string;
 }
 
+/** Leads the evidence of a tool's report whose path could not be placed. */
+export const NO_SUCH_FILE = "The repository has no such file.";
+
 export type FailureCause =
   /** Not installed, cannot start or not logged in: trying again cannot help. */
   | "unavailable"

@@ -1,4 +1,4 @@
-import { usageIn } from "../agents/claude-events.ts";
+import { errorKindIn, usageIn } from "../agents/claude-events.ts";
 import { vendorFailure } from "../agents/vendor-failure.ts";
 import { type Failure, failure } from "../engine/replies.ts";
 import { step, stopRun } from "../run/step.ts";
@@ -76,7 +76,8 @@ function failureOf({ how, message }: FailErrand, transcript: unknown[]): Failure
       return failure("outage", message);
     case "no-answer": {
       const error = apiErrorIn(transcript);
-      return error ? vendorFailure("claude", error.words, error.status) : failure("outage", message);
+      if (!error) return failure("outage", message);
+      return vendorFailure("claude", error.words, { status: error.status, kind: errorKindIn(transcript) });
     }
   }
 }

@@ -23,10 +23,12 @@ export interface ProcessRequest extends Supervision {
   timeoutMs: number;
   /** For each stream. Past it, the start and the end are kept. */
   maxOutputBytes: number;
+  /** Ends a process whose output is of no use once it is cut. */
+  stopsWhenCut?: boolean;
 }
 
 export interface ProcessResult {
-  ending: "exited" | "timed-out" | "cancelled" | "not-started";
+  ending: "exited" | "timed-out" | "cancelled" | "too-much-output" | "not-started";
   /** Null when a signal ended it or it never ran. */
   exitCode: number | null;
   stdout: string;
@@ -95,6 +97,10 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
     ending = why;
     stopping = killTree(pid);
   };
+  if (request.stopsWhenCut) {
+    for (const stream of [child.stdout, child.stderr])
+      stream.on("data", () => (stdout.cut || stderr.cut) && stop("too-much-output"));
+  }
   const cancel = () => stop("cancelled");
   const timer = setTimeout(() => stop("timed-out"), Math.min(request.timeoutMs, LONGEST_TIMER_MS));
   signal?.addEventListener("abort", cancel);

@@ -44,6 +44,10 @@ describe("a command", () => {
     expect(reply).toEqual(failed("failed", /cancelled/));
   });
 
+  it.each(["yes", "yes >&2"])("is stopped at the limit when it prints for ever: %s", async (flood) => {
+    expect((await call(flood, "review", makeFolder().root)).reply).toEqual(badReply(/over the limit of 64 MB/));
+  });
+
   it("is refused when it prints more than the limit", async () => {
     const flood = `echo 'findings: []'; head -c ${MAX_REPLY_BYTES} /dev/zero`;
     expect((await call(flood, "review", makeFolder().root)).reply).toEqual(badReply(/over the limit of 64 MB/));

@@ -11,13 +11,16 @@ test.each([
   ["unexpected status 503 Service Unavailable: no quota server", "outage"],
   ["API Error: 529 Overloaded", "outage"],
   ["stream disconnected before completion", "outage"],
+  ["stream disconnected before completion: Incomplete response returned, reason: unheard_of", "failed"],
+  ['{"status":400,"error":{"message":"No such connector"}}', "failed"],
+  ["API Error: 400 The network tool's schema is invalid", "failed"],
   ["Prompt is too long: 401 500 tokens", "failed"],
 ])("%j is %s", (words, cause) => {
   expect(vendorFailure("codex", words)).toMatchObject({ cause, message: expect.stringContaining(words) });
 });
 
 test("a page of HTML from a proxy is cut short, and the remedy is kept", () => {
-  const { message } = vendorFailure("claude", "<p>Bad gateway</p>\n".repeat(5000), 502);
+  const { message } = vendorFailure("claude", "<p>Bad gateway</p>\n".repeat(5000), { status: 502 });
   expect(message.length).toBeLessThan(2000);
   expect(message).toMatch(/then run again\.$/);
 });

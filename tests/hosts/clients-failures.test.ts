@@ -4,6 +4,7 @@ import { processTable } from "../../lib/process/kill-tree.ts";
 import { makeRepo } from "../support/repo.ts";
 import { ask, enterHost, FINDING, FLAWED, REVIEW, scriptClaude, scriptCodex } from "./support/agent-call.ts";
 import { hang, hostEnv, httpError, inTurn, useTool } from "./support/index.ts";
+import { TURN_USAGE } from "./support/scripted-server.ts";
 
 const failed = (cause, words) => ({ kind: "failure", cause, message: expect.stringMatching(words) });
 
@@ -105,7 +106,59 @@ test("an unknown agent is unavailable, with the install hint, before any model i
   expect(model.requests).toEqual([]);
 });
 
-test("credit that has run out is a limit, though it comes as a 400", async () => {
-  await scriptClaude(inTurn(httpError(400, "Your credit balance is too low to access the Anthropic API.")));
-  expect((await ask({ kind: "claude" }, makeRepo().root)).reply).toEqual(failed("rate-limited", /Credit balance/));
+const HALF_A_MESSAGE = [
+  { type: "message_start", message: { id: "m", role: "assistant", content: [], usage: TURN_USAGE } },
+  { type: "content_block_start", index: 0, content_block: { type: "text", text: "" } },
+  { type: "content_block_delta", index: 0, delta: { type: "text_delta", text: "I have" } },
+  { type: "content_block_stop", index: 0 },
+];
+const SERVER_ERROR = { type: "error", error: { type: "api_error", message: "Internal server error" } };
+const REFUSAL = [
+  { type: "message_delta", delta: { stop_reason: "refusal" }, usage: TURN_USAGE },
+  { type: "message_stop" },
+];
+const FILTERED = { type: "response.incomplete", response: { incomplete_details: { reason: "content_filter" } } };
+
+test.each([
+  [
+    "claude",
+    "credit that has run out",
+    httpError(400, "Your credit balance is too low to access the Anthropic API."),
+    failed("rate-limited", /Credit balance/),
+  ],
+  [
+    "claude",
+    "extra usage that has run out",
+    httpError(400, "You're out of extra usage."),
+    failed("rate-limited", /extra usage/),
+  ],
+  [
+    "claude",
+    "an error between two blocks",
+    { events: [...HALF_A_MESSAGE, SERVER_ERROR] },
+    failed("outage", /mid-response/),
+  ],
+  [
+    "claude",
+    "an error within a block",
+    { events: [...HALF_A_MESSAGE.slice(0, -1), SERVER_ERROR] },
+    failed("outage", /vendor's status/),
+  ],
+  ["claude", "a refusal", { events: [...HALF_A_MESSAGE, ...REFUSAL] }, failed("failed", /content filter stopped/)],
+  [
+    "claude",
+    "a model that it is too old for",
+    httpError(400, "Version 9.1.0 or newer is required."),
+    failed("unavailable", /Update Claude Code/),
+  ],
+  ["codex", "the content filter", { events: [FILTERED] }, failed("failed", /content filter stopped/)],
+  [
+    "codex",
+    "a model that it is too old for",
+    httpError(400, "The 'gpt-9' model requires a newer version of Codex."),
+    failed("unavailable", /Update Codex/),
+  ],
+])("%s: %s gets its real name", async (kind, _what, answer, expected) => {
+  await (kind === "claude" ? scriptClaude : scriptCodex)(() => answer);
+  expect((await ask({ kind }, makeRepo().root)).reply).toEqual(expected);
 });

@@ -10,7 +10,9 @@ export interface ToolCall {
 
 /** What a scripted model says in one turn: text, tool calls or both. */
 export type Speech = (string | ToolCall)[];
-export type Answer = string | ToolCall | Speech | { status: number; message: string };
+type StreamEvent = { type: string; [field: string]: unknown };
+/** `events` is a stream as it goes over the wire, for one that ends badly. */
+export type Answer = string | ToolCall | Speech | { status: number; message: string } | { events: StreamEvent[] };
 export type Script<Request> = (request: Request) => Answer | Promise<Answer>;
 
 export const useTool = (tool: string, input: object): ToolCall => ({ tool, input });
@@ -24,7 +26,7 @@ export const TURN_USAGE = { input_tokens: 100, output_tokens: 20 };
 export interface Protocol<Request> {
   path: string;
   read(body: string, headers: IncomingHttpHeaders): Request;
-  events(speech: Speech, request: Request): { type: string; [field: string]: unknown }[];
+  events(speech: Speech, request: Request): StreamEvent[];
   error(status: number, message: string): object;
 }
 
@@ -57,7 +59,8 @@ export async function serve<Request>(
       requests.push(request);
       const answer = await script(request);
       if (typeof answer === "object" && "status" in answer) return refuse(response, answer.status, answer.message);
-      const events = protocol.events([answer].flat(), request);
+      const events =
+        typeof answer === "object" && "events" in answer ? answer.events : protocol.events([answer].flat(), request);
       return response
         .writeHead(200, { "content-type": "text/event-stream" })
         .end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
