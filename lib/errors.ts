@@ -15,3 +15,20 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
+
+/** A child such as git gives only the system's words for it. */
+export function isDiskFull(error: unknown): boolean {
+  return (
+    ["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "") ||
+    /No space left on device|Disk quota exceeded/i.test(messageOf(error))
+  );
+}
+
+/** The message of any error, with a remedy. */
+export function explained(error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  const remedy = isDiskFull(error)
+    ? "Free some disk space and run again; what was saved before is whole."
+    : "What was saved before is whole; `code-improver doctor` may name the cause.";
+  return `${messageOf(error).replace(/\.$/, "")}. ${remedy}`;
+}

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { codeOf, InputError, messageOf } from "./errors.ts";
+import { codeOf, InputError, isDiskFull, messageOf } from "./errors.ts";
 
 /** The file is either as it was or as given, whenever the process dies. `durable` also waits for the disk. */
 export function writeAtomic(path: string, content: string | Buffer, { durable = false } = {}): void {
@@ -13,13 +13,11 @@ export function writeAtomic(path: string, content: string | Buffer, { durable = 
   }
 }
 
-export function cannotWrite(path: string, error: unknown): InputError {
-  const isFull = codeOf(error) === "ENOSPC" || codeOf(error) === "EDQUOT";
-  const remedy = isFull ? "Free some disk space" : "Make that folder writable";
-  return new InputError(
-    `Could not write ${path}: ${messageOf(error)}.`,
-    `${remedy} and run again; what was saved before is whole.`,
-  );
+/** A full disk is no fault of the input. */
+export function cannotWrite(path: string, error: unknown): Error {
+  const cause = `Could not write ${path}: ${messageOf(error)}.`;
+  if (isDiskFull(error)) return Object.assign(new Error(cause), { code: "ENOSPC" });
+  return new InputError(cause, "Make that folder writable and run again; what was saved before is whole.");
 }
 
 export function readIfPresent(path: string): string | null {

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { refusal } from "../engine/refusal.ts";
-import { codeOf, InputError, messageOf } from "../errors.ts";
+import { codeOf, explained, InputError, messageOf } from "../errors.ts";
 import { printable } from "../text.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printJson, warn, write } from "./output.ts";
@@ -66,9 +66,7 @@ export async function main(args: readonly string[]): Promise<void> {
 function report(error: unknown, asJson: boolean): number {
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const isUsage = error instanceof InputError || error instanceof CommanderError;
-  const message = isUsage
-    ? messageOf(error)
-    : `${messageOf(error)}. What was saved before is whole; \`code-improver doctor\` may name the cause.`;
+  const message = isUsage ? messageOf(error) : explained(error);
   if (!(error instanceof CommanderError)) warn(`code-improver: ${message}`);
   if (!isUsage && codeOf(error) === undefined && process.env.CODE_IMPROVER_DEBUG && error instanceof Error)
     warn(error.stack ?? "");

@@ -1,3 +1,4 @@
+import { headingsOf } from "./headings.ts";
 import type { Hunk } from "./tree-facts.ts";
 
 /** FNV-1a of a line, whatever its indentation. The ledger holds these rather than the code itself. */
@@ -58,11 +59,5 @@ function indexAtOrBefore(hunks: readonly Hunk[], line: number, side: "oldStart" 
 
 /** The Markdown heading that a line stands under. */
 export function headingAbove(line: number, source: readonly string[]): string | null {
-  let heading: string | null = null;
-  let fenced = false;
-  for (const text of source.slice(0, line)) {
-    if (/^\s*(```|~~~)/.test(text)) fenced = !fenced;
-    else if (!fenced && /^#{1,6}\s/.test(text)) heading = text.replace(/^#+/, "").trim();
-  }
-  return heading;
+  return headingsOf(source.join("\n")).findLast((heading) => heading.line <= line)?.title ?? null;
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
 import { refusal } from "../engine/refusal.ts";
-import { InputError, messageOf } from "../errors.ts";
+import { explained, InputError } from "../errors.ts";
 import { digest } from "../ledger/place.ts";
 import { ownerFor } from "../run/owner.ts";
 import { type Started, startRun } from "../run/start.ts";
@@ -49,6 +49,6 @@ async function startOrRefuse(event: HookEvent, args: unknown, token: string | nu
     const owner = ownerFor(Number(process.env.CLAUDE_PID) || null, event.session_id);
     return await startRun(await planFromArguments(args, event.cwd), { driver: "workflow", owner, token });
   } catch (error) {
-    return { refused: refusal(error instanceof InputError ? "bad-input" : "task-failed", messageOf(error)) };
+    return { refused: refusal(error instanceof InputError ? "bad-input" : "task-failed", explained(error)) };
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../engine/ledger.ts";
 import type { Task } from "../engine/task.ts";
-import { messageOf } from "../errors.ts";
+import { explained } from "../errors.ts";
 import type { Place } from "../ledger/place.ts";
 import { drive } from "../run/drive.ts";
 import { ownerState } from "../run/owner.ts";
@@ -27,7 +27,7 @@ export async function work(place: Place, ledger: Ledger): Promise<void> {
     if (isOrphan() && (await sleep(GRACE_MS, true, { signal: terminated.signal }).catch(() => false)))
       await stopRun(place, id, "abandoned", "Abandoned: Claude Code is gone. Run again to carry on.");
   } catch (error) {
-    await stopRun(place, id, "task-failed", `The worker could not take the step: ${messageOf(error)}`);
+    await stopRun(place, id, "task-failed", `The worker could not take the step: ${explained(error)}`);
   } finally {
     clearInterval(watch);
     forgetProcess(place, process.pid);

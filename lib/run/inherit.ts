@@ -1,13 +1,14 @@
 import { type Beginning, continuesSeries } from "../engine/begin.ts";
 import { groupBy } from "../engine/identity.ts";
 import { isWhole, type Ledger, type Memory } from "../engine/ledger.ts";
-import { stillTree } from "../engine/observation.ts";
+import { type Observation, stillTree } from "../engine/observation.ts";
 import { unsettledBlockers } from "../engine/queries.ts";
 import type { Violation } from "../engine/series.ts";
 import { rehome } from "../engine/snapshots-in.ts";
 import type { Snapshot } from "../engine/tree-facts.ts";
 import { InputError } from "../errors.ts";
 import { listSome } from "../text.ts";
+import { TooLargeError } from "../tree/limits.ts";
 import { trackedAmong } from "../tree/repository.ts";
 import type { WorkingTree } from "../tree/types.ts";
 import { observe, observeMove } from "./observe.ts";
@@ -52,8 +53,8 @@ export async function lookAtStart(tree: WorkingTree, previous: Previous, fresh: 
   }
 
   const { snapshot, notes } = await tree.snapshot();
-  const moved = hasSnapshots ? await observeMove(tree, previous.run.current, snapshot) : stillTree(snapshot);
-  const view = { previous, seen: { ...moved, notes }, undone: [], tracked: [], notes: [] };
+  const moved = hasSnapshots ? await moveIfFollowable(tree, previous.run.current, snapshot) : stillTree(snapshot);
+  const view = { previous, seen: { ...moved, notes: [...notes, ...moved.notes] }, undone: [], tracked: [], notes: [] };
   if (hasSnapshots || !isWhole(previous)) return view;
   const lost =
     "The ledger's snapshots are not on this machine, so the tree as it is now is the baseline, and undo reaches no further back.";
@@ -61,6 +62,17 @@ export async function lookAtStart(tree: WorkingTree, previous: Previous, fresh: 
   // Only a tree known to be the same may repeat an escalation without a review.
   rehomed.run.escalation_answered ||= previous.run.current.tree !== snapshot.tree;
   return { ...view, previous: rehomed, notes: continuesSeries(previous, fresh) ? [lost] : [] };
+}
+
+/** A new series needs the diff only to move old findings with their code, so one that is too large does not stop it. */
+function moveIfFollowable(tree: WorkingTree, before: Snapshot, now: Snapshot): Promise<Observation> {
+  return observeMove(tree, before, now).catch((error: unknown) => {
+    if (!(error instanceof TooLargeError)) throw error;
+    const notes = [
+      "Too much has changed since the last run to follow it, so earlier findings keep their old line numbers.",
+    ];
+    return { ...stillTree(now), notes };
+  });
 }
 
 async function undoneAmong(tree: WorkingTree, violations: readonly Violation[], now: Snapshot): Promise<string[]> {

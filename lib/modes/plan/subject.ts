@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import { headingsOf } from "../../engine/headings.ts";
 import type { Ledger } from "../../engine/ledger.ts";
 import { InputError } from "../../errors.ts";
 import type { GivenOptions } from "../../run/options.ts";
@@ -78,5 +79,5 @@ function isTopicOf(ledger: Ledger | null, topic: string): boolean {
 }
 
 function titleOf({ path, text }: PlanFile): string {
-  return /^#+[ \t]+(\S.*)/m.exec(text)?.[1]?.trim() ?? path;
+  return headingsOf(text)[0]?.title ?? path;
 }

@@ -1,8 +1,10 @@
+import { isUtf8 } from "node:buffer";
+import { buffer } from "node:stream/consumers";
 import type { Repository } from "../../tree/types.ts";
 import { changedFiles, type FileDiff, fileDiffs } from "./file-diffs.ts";
 import { type LeftOut, machineWritten } from "./left-out.ts";
 import { Parts } from "./parts.ts";
-import { withScratchGit } from "./scratch-git.ts";
+import { type ScratchGit, withScratchGit } from "./scratch-git.ts";
 import { treeOfWorkingFiles } from "./working-files.ts";
 
 export interface Range {
@@ -18,6 +20,8 @@ export interface Change {
   paths: string[];
   parts: string[];
   leftOut: LeftOut[];
+  /** The files whose diff shows replacement characters that they do not hold. */
+  notUtf8: string[];
 }
 
 const LEAST_ASCII_IN_UTF16 = 0.3;
@@ -40,6 +44,7 @@ export function readChange(
       if (isProtected(path) || isProtected(oldPath)) reasons.set(path, "protected");
 
     const gathered = new Parts();
+    const suspects = new Set<string>();
     let count = 0;
     for await (const diff of fileDiffs(scratch, mergeBase, tree)) {
       const path = paths[count++] ?? "";
@@ -48,6 +53,7 @@ export function readChange(
       if (!lines) reasons.set(path, "binary");
       else if (diff.isCut) reasons.set(path, "size");
       else gathered.add(path, lines);
+      if (lines?.some((line) => line.includes("\uFFFD"))) suspects.add(path);
     }
     if (count !== paths.length) throw new Error(`Git listed ${paths.length} changed files but gave ${count} diffs`);
     const { parts, unread } = gathered.pack();
@@ -55,12 +61,26 @@ export function readChange(
     // That such a file is gone is all there is to know of it, and the reviewers are told.
     for (const { path, isDeleted } of files)
       if (isDeleted && reasons.get(path) === "size") reasons.set(path, "deleted");
+    const notUtf8: string[] = [];
+    for (const { path, oldPath } of files.filter(({ path }) => suspects.has(path) && !reasons.has(path))) {
+      if ((await isNotUtf8(scratch, `${tree}:${path}`)) || (await isNotUtf8(scratch, `${mergeBase}:${oldPath}`)))
+        notUtf8.push(path);
+    }
     return {
+      notUtf8,
       paths: [...new Set([...paths, ...reasons.keys()])],
       parts,
       leftOut: [...reasons].map(([path, why]) => ({ path, why })),
     };
   });
+}
+
+/** False for the side of a change on which the file does not exist. */
+function isNotUtf8(scratch: ScratchGit, blob: string): Promise<boolean> {
+  return buffer(scratch.stream(["cat-file", "blob", blob])).then(
+    (content) => !isUtf8(content),
+    () => false,
+  );
 }
 
 /** Null for a binary file. Git's own test is a single NUL, which code can carry in a comment and UTF-16 is full of. */
