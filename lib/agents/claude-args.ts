@@ -10,7 +10,7 @@ const READING = ["Read", "Grep", "Glob"];
 const EDITING = ["Edit", "Write", "NotebookEdit"];
 
 /** What every Claude Code child gets. Values follow an `=`, so that none can pass for a flag. */
-export function childArgs(options: { pluginDirs: readonly string[]; untrusted?: boolean }, settings = {}): string[] {
+export function childArgs(options: { pluginDirs: readonly string[]; untrusted: boolean }, settings = {}): string[] {
   return [
     "--print",
     "--output-format=stream-json",

@@ -6,6 +6,7 @@ import { type AgentReply, failure } from "../engine/replies.ts";
 import { readModelReply, replyJsonSchema } from "../replies/model-reply.ts";
 import { tryJson } from "../text.ts";
 import { type ClientRun, crashOf, eventsLike, quote, runClient } from "./client-process.ts";
+import { withoutOutsideTools } from "./codex-servers.ts";
 import { mayEdit, replyShapeOf } from "./roles.ts";
 import type { AgentCall, AgentOutcome } from "./types.ts";
 import { vendorFailure } from "./vendor-failure.ts";
@@ -29,13 +30,14 @@ export async function callCodex(tuning: Tuning, call: AgentCall): Promise<AgentO
   try {
     const schemaFile = join(scratch, "reply-schema.json");
     await writeFile(schemaFile, JSON.stringify(replyJsonSchema(replyShapeOf(call), "strict")));
-    const run = await runClient("codex", codexArgs(tuning, call, schemaFile), {
+    const supervised = { timeoutMs: call.timeoutMs, signal: call.signal, onSpawn: call.onSpawn };
+    const limits = call.untrusted ? await withoutOutsideTools({ ...supervised, cwd: scratch }) : [];
+    if (!Array.isArray(limits)) return { reply: limits, usage: { tokens: null, cost_usd: null } };
+    const run = await runClient("codex", [...codexArgs(tuning, call, schemaFile), ...limits, "-"], {
       // No setting keeps Codex from the skills in its working folder, so it meets an untrusted tree from outside.
       cwd: call.untrusted ? scratch : call.root,
       input: call.untrusted ? `${directionsTo(call.root)}\n\n${call.request.prompt}` : call.request.prompt,
-      timeoutMs: call.timeoutMs,
-      signal: call.signal,
-      onSpawn: call.onSpawn,
+      ...supervised,
     });
     const used = eventsLike(usageEvent, run.events).at(-1)?.usage;
     const tokens = used ? used.input_tokens + used.output_tokens : null;
@@ -73,7 +75,6 @@ function codexArgs({ model, effort }: Tuning, call: AgentCall, schemaFile: strin
     // A command that the user's rules allow runs outside the sandbox, and their `npm test` runs the tree's code.
     ...(call.untrusted ? ["--ignore-rules"] : []),
     ...(call.untrusted && mayEdit(call) ? [`--add-dir=${call.root}`] : []),
-    "-",
   ];
 }
 

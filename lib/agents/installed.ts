@@ -19,7 +19,7 @@ export interface LookupOptions {
   cwd: string;
   pluginDirs: readonly string[];
   /** As in a call: the folder's own settings, agents and skills are left out. */
-  untrusted?: boolean;
+  untrusted: boolean;
 }
 
 type NamedSpec = Extract<AgentSpec, { name: string }>;

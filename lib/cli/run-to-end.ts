@@ -1,3 +1,4 @@
+import { clientTrust } from "../agents/client-trust.ts";
 import { resolveInstalled } from "../agents/installed.ts";
 import { resumeFrom } from "../ci/resume.ts";
 import type { Ledger } from "../engine/ledger.ts";
@@ -76,7 +77,7 @@ export async function withAgentsConfirmed(plan: RunPlan): Promise<RunPlan> {
   const writers = mode === "review" ? [] : mode === "plan" || !finalizer ? [fixer] : [fixer, finalizer];
   const found = await resolveInstalled([...reviewers, ...writers], {
     cwd: plan.repository.root,
-    pluginDirs: settings.plugin_dirs,
+    ...clientTrust(settings),
   });
   if (!Array.isArray(found)) {
     return {

@@ -1,8 +1,8 @@
 import { parseSpec } from "../agents/parse-spec.ts";
 import { InputError } from "../errors.ts";
 import type { Options, SpecOption } from "./options.ts";
-import { readConfig } from "./read-config.ts";
 import { readAllowed, updateAllowed } from "./trust-store.ts";
+import { committedConfig } from "./trusted-commit.ts";
 
 export async function allowCommand(root: string, command: string): Promise<void> {
   if (command.trim() === "") throw new InputError("The command to allow is empty.", "Give it in quotes.");
@@ -37,10 +37,10 @@ export function commandsIn(options: Options): string[] {
 export async function untrustedCommands(
   root: string,
   wanted: readonly string[],
-  trustedRef: string,
+  trustedRef: string | null,
 ): Promise<string[]> {
   if (wanted.length === 0) return [];
-  const committed = await committedCommands(root, trustedRef);
+  const committed = trustedRef === null ? [] : commandsIn(await committedConfig(root, trustedRef));
   const rest = wanted.filter((command) => !committed.includes(command.trim()));
   const allowed = rest.length > 0 ? await readAllowed(root) : [];
   return [...new Set(rest.filter((command) => !allowed.includes(command.trim())))];
@@ -50,14 +50,4 @@ function commandOf(option: SpecOption): string | undefined {
   const spec = parseSpec(option);
   if (spec.kind === "codex") return spec.kind;
   return spec.kind === "command" ? spec.command : undefined;
-}
-
-async function committedCommands(root: string, ref: string): Promise<string[]> {
-  try {
-    return commandsIn(await readConfig(root, ref));
-  } catch (error) {
-    // A broken commit vouches for nothing, but must not stop the user who has repaired the working file.
-    if (error instanceof InputError) return [];
-    throw error;
-  }
 }

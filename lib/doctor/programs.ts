@@ -46,7 +46,7 @@ export async function checkClient(program: Program, isNeeded: boolean): Promise<
 export async function checkAgent(role: string, spec: AgentSpec, cwd: string, pluginDirs: readonly string[]) {
   const name = `${role} ${formatSpec(spec)}`;
   if (spec.kind === "command") return checkProgramOf(name, spec.command, cwd);
-  const found = await resolveInstalled([spec], { cwd, pluginDirs });
+  const found = await resolveInstalled([spec], { cwd, pluginDirs, untrusted: false });
   return Array.isArray(found) ? ok(name, `installed as ${found.map(formatSpec).join()}`) : failed(name, found.message);
 }
 

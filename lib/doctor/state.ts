@@ -33,7 +33,7 @@ export async function checkStateFolder(repository: Repository): Promise<Check[]>
     STATE_FOLDER,
   ]);
   if (!shown) return [ok(FOLDER, `${folder} is writable and hidden from git`)];
-  const remedy = `Put * in ${STATE_FOLDER}/.gitignore, and untrack what is tracked with \`git rm -r --cached ${STATE_FOLDER}\`.`;
+  const remedy = `Put * in ${STATE_FOLDER}/.gitignore, and remove what is tracked with \`git rm -r ${STATE_FOLDER}\`; add --cached to keep files that you wrote yourself.`;
   return [failed(FOLDER, `Git sees ${listSome(shown.split("\n"), 3)}. ${remedy}`)];
 }
 

@@ -6,6 +6,7 @@ import { parseLedger } from "./parse-ledger.ts";
 import { digest } from "./place.ts";
 import { isOwnExport, type Stored } from "./read.ts";
 import { exportFile } from "./save.ts";
+import { isTracked, trackedNote } from "./tracked.ts";
 
 export interface Inherited {
   previous: Ledger | Memory | null;
@@ -13,7 +14,7 @@ export interface Inherited {
 }
 
 /** What the next writer starts from while no run is under way: an export that was changed is validated and taken in. */
-export function takeIn(stored: Stored | null, outDir: string): Inherited {
+export function takeIn(root: string, stored: Stored | null, outDir: string): Inherited {
   const path = exportFile(outDir);
   const text = readIfPresent(path);
   if (text === null) {
@@ -23,6 +24,7 @@ export function takeIn(stored: Stored | null, outDir: string): Inherited {
     return { previous: stored?.ledger ?? null, notes };
   }
   if (stored && isOwnExport(stored, text)) return { previous: stored.ledger, notes: [] };
+  if (isTracked(root, path)) return { previous: stored?.ledger ?? null, notes: [trackedNote(path)] };
 
   const given = parseLedger(text, path);
   if (!isWhole(given)) {

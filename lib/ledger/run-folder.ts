@@ -3,12 +3,13 @@ import { basename, dirname, join, posix } from "node:path";
 import * as z from "zod";
 import type { Settings } from "../engine/settings.ts";
 import { InputError } from "../errors.ts";
-import { pathWithin, readIfPresent } from "../files.ts";
+import { pathWithin } from "../files.ts";
 import { cleanText } from "../text.ts";
 import type { Repository } from "../tree/types.ts";
-import { digest, placeFor, STATE_FOLDER } from "./place.ts";
+import { digest, placeFor, privateLedgerFile, STATE_FOLDER } from "./place.ts";
 import { readStored } from "./read.ts";
 import { exportFile } from "./save.ts";
+import { isTracked, readUntracked, trackedNote } from "./tracked.ts";
 
 const RESERVED = new Set(["log", ".gitignore", "worktrees"]);
 
@@ -17,10 +18,26 @@ type Subject = Pick<Settings, "mode" | "target">;
 /** The run's folder, from the repository's root. Two targets with one name get two. */
 export function defaultRunFolder(repository: Repository, subject: Subject): string {
   const name = nameOf(repository, subject);
-  const plain = `${STATE_FOLDER}/${name}`;
-  const distinct = `${plain}-${digest(`${subject.mode}:${subject.target}`).slice(0, 6)}`;
+  const plain = clearOfGit(repository, `${STATE_FOLDER}/${name}`);
+  const suffix = digest(`${subject.mode}:${subject.target}`).slice(0, 6);
+  const distinct = clearOfGit(repository, `${STATE_FOLDER}/${name}-${suffix}`);
   const isMine = (folder: string) => belongsTo(repository, folder, subject);
   return RESERVED.has(name.toLowerCase()) || isMine(distinct) || isMine(plain) === false ? distinct : plain;
+}
+
+const BESIDE = ".local";
+
+/** The folder, or one beside it if git tracks what a new record would be written over. A record stays where it began. */
+export function clearOfGit(repository: Repository, folder: string): string {
+  const isKnown = (name: string) => existsSync(privateLedgerFile(placeFor(repository, name)));
+  if (isKnown(folder)) return folder;
+  const path = join(repository.root, folder);
+  return isKnown(folder + BESIDE) || (existsSync(path) && isTracked(repository.root, path)) ? folder + BESIDE : folder;
+}
+
+export function notesOnMove(root: string, outDir: string): string[] {
+  const usual = outDir.slice(0, -BESIDE.length);
+  return outDir.endsWith(BESIDE) && isTracked(root, usual) ? [trackedNote(usual)] : [];
 }
 
 function nameOf({ root }: Repository, { mode, target }: Subject): string {
@@ -39,7 +56,7 @@ const exportedSubjectSchema = z.union([
 /** Null for a folder that is free, or whose ledger is too damaged to say: that one is refused when it is opened. */
 function belongsTo(repository: Repository, folder: string, subject: Subject): boolean | null {
   const owner =
-    readStored(placeFor(repository, folder))?.ledger.run.settings ?? exportedSubject(join(repository.root, folder));
+    readStored(placeFor(repository, folder))?.ledger.run.settings ?? exportedSubject(repository.root, folder);
   if (!owner) return null;
   if (owner.mode !== "version 1") return owner.mode === subject.mode && owner.target === subject.target;
   // Version 1 may name its target by an absolute path from another checkout.
@@ -47,9 +64,11 @@ function belongsTo(repository: Repository, folder: string, subject: Subject): bo
   return subject.mode === "improve" && (subject.target === "." || `/${target}`.endsWith(`/${subject.target}`));
 }
 
-function exportedSubject(outDir: string): { mode: string; target: string } | undefined {
+function exportedSubject(root: string, folder: string): { mode: string; target: string } | undefined {
   try {
-    return exportedSubjectSchema.safeParse(JSON.parse(cleanText(readIfPresent(exportFile(outDir)) ?? ""))).data;
+    return exportedSubjectSchema.safeParse(
+      JSON.parse(cleanText(readUntracked(root, exportFile(join(root, folder))) ?? "")),
+    ).data;
   } catch {
     return undefined;
   }
@@ -65,7 +84,9 @@ export function chosenRunFolder(repository: Repository, path: string, subject: S
     );
   }
   const holdsOtherFiles =
-    existsSync(path) && !existsSync(exportFile(path)) && readdirSync(path).some((name) => name !== ".gitignore");
+    existsSync(path) &&
+    readUntracked(repository.root, exportFile(join(repository.root, folder))) === null &&
+    readdirSync(path).some((name) => name !== ".gitignore");
   const isKnown = readStored(placeFor(repository, folder)) !== null;
   if ((holdsOtherFiles && !isKnown) || belongsTo(repository, folder, subject) === false) {
     throw new InputError(

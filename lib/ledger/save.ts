@@ -47,7 +47,10 @@ export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledg
 
 export function hideFromGit(root: string, outDir = join(root, STATE_FOLDER)): void {
   const stateFolder = join(root, STATE_FOLDER);
-  for (const folder of pathWithin(stateFolder, outDir) === null ? [stateFolder, outDir] : [stateFolder]) {
+  // A branch may bring a .gitignore of its own that hides nothing.
+  const rules = readIfPresent(join(stateFolder, ".gitignore")) ?? "*";
+  const isCovered = pathWithin(stateFolder, outDir) !== null && rules.trim() === "*";
+  for (const folder of isCovered ? [stateFolder] : [stateFolder, outDir]) {
     if (!existsSync(join(folder, ".gitignore"))) writeAtomic(join(folder, ".gitignore"), "*\n");
   }
 }

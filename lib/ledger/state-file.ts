@@ -8,6 +8,7 @@ import { MAX_ROUNDS } from "../engine/settings.ts";
 import type { Circumstances } from "../engine/transition.ts";
 import { readIfPresent } from "../files.ts";
 import { cleanText } from "../text.ts";
+import { isTracked, trackedNote } from "./tracked.ts";
 
 const HEADER = `# While a run is under way you may edit two keys, and the next step obeys them:
 #   max_rounds       1 to ${MAX_ROUNDS}
@@ -50,8 +51,10 @@ const typedSignalSchema = z
 /** The user's hand edits. One that makes no sense is passed over with a note, since it is no reason to lose a run. */
 export function readControls(ledger: Ledger): Circumstances["controls"] {
   const { run } = ledger;
-  const text = readIfPresent(join(run.out_dir, "state.yaml"));
+  const path = join(run.out_dir, "state.yaml");
+  const text = readIfPresent(path);
   if (text === null || text === stateText(ledger)) return { notes: [] };
+  if (isTracked(run.repo_root, path)) return { notes: [trackedNote(path)] };
   const state = editableSchema.safeParse(parseOrNull(text)).data;
   if (!state)
     return { notes: ["state.yaml could not be read as YAML, so its edits were not obeyed and it was written anew."] };

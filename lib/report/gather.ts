@@ -1,7 +1,9 @@
 import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { ARTIFACT_FILES } from "../ci/artifact-names.ts";
 import { InputError } from "../errors.ts";
 import { exportFile } from "../ledger/save.ts";
+import { isTrackedState } from "../ledger/tracked.ts";
 import { findSource, foldersHolding, namedSource, type Source } from "./source.ts";
 
 export interface Gathered {
@@ -19,7 +21,9 @@ export async function gatherSources(names: readonly string[]): Promise<Gathered>
       gathered.sources.push(named ?? (await findSource(name)));
       continue;
     }
-    const folders = foldersHolding(name, [ARTIFACT_FILES.ledger, ARTIFACT_FILES.refusal]);
+    const folders = foldersHolding(name, [ARTIFACT_FILES.ledger, ARTIFACT_FILES.refusal]).filter(
+      (folder) => !isTrackedState(resolve(exportFile(folder))),
+    );
     if (folders.length === 0) throw noLedger(name);
     for (const folder of folders) {
       if (existsSync(exportFile(folder))) gathered.sources.push(await findSource(exportFile(folder)));

@@ -7,6 +7,7 @@ import { readIfPresent } from "../files.ts";
 import { parseLedger } from "../ledger/parse-ledger.ts";
 import type { Stored } from "../ledger/read.ts";
 import { exportFile } from "../ledger/save.ts";
+import { isTrackedState } from "../ledger/tracked.ts";
 import { storedTreeOf } from "../run/work-tree.ts";
 import type { WorkingTree } from "../tree/types.ts";
 
@@ -24,6 +25,11 @@ export function storedSource({ ledger, place }: Stored): Source {
 }
 
 export function fileSource(path: string): Source {
+  if (isTrackedState(path))
+    throw new InputError(
+      `${path} is tracked by git, so anyone may have written it.`,
+      "To report on it anyway, name a copy.",
+    );
   const ledger = parseLedger(readIfPresent(path) ?? "", path);
   if (isWhole(ledger)) return { ledger, folder: dirname(path), tree: null };
   throw new InputError(

@@ -1,9 +1,11 @@
+import { relative } from "node:path";
 import { isWhole, type Ledger } from "../engine/ledger.ts";
 import { InputError } from "../errors.ts";
 import { takeIn } from "../ledger/between-runs.ts";
 import { withLock } from "../ledger/lock.ts";
 import type { Place } from "../ledger/place.ts";
 import { readStored } from "../ledger/read.ts";
+import { assertHoldsNoLink } from "../ledger/run-folder.ts";
 import { save } from "../ledger/save.ts";
 import { busyMessage, makeWay, writesInPlace } from "./make-way.ts";
 
@@ -24,7 +26,10 @@ export function amend(
     if (blocker) throw new InputError("That has to wait.", busyMessage(blocker));
     const stored = readStored(place);
     if (!stored) throw new InputError("That run's ledger is gone.", "Start a new run.");
-    const { previous } = takeIn(stored, stored.ledger.run.out_dir);
+    const { root } = place.repository;
+    const { out_dir: outDir } = stored.ledger.run;
+    assertHoldsNoLink(root, relative(root, outDir));
+    const { previous } = takeIn(root, stored, outDir);
     if (!isWhole(previous))
       throw new InputError("ledger.json has been replaced by a version 1 ledger.", "Start a run to import it first.");
     return save(place, await change(previous), stored.ledger.revision);

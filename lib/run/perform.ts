@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { callAgent } from "../agents/call-agent.ts";
+import { clientTrust } from "../agents/client-trust.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { usageOf } from "../engine/queries.ts";
 import { failure, UNKNOWN_USAGE, type Usage } from "../engine/replies.ts";
@@ -56,8 +57,7 @@ async function askAgent(
     request: problem === undefined ? request : { ...request, prompt: repairPrompt(request.prompt, problem) },
     root,
     timeoutMs: settings.call_timeout_seconds * 1000,
-    pluginDirs: settings.plugin_dirs,
-    untrusted: settings.review?.untrusted ?? false,
+    ...clientTrust(settings),
     costLeftUsd: maxCost === null ? null : maxCost - (usageOf(ledger.run).cost_usd ?? 0),
   });
 }

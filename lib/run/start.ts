@@ -12,7 +12,7 @@ import { shelveRunFiles, takeIn } from "../ledger/between-runs.ts";
 import { withLock } from "../ledger/lock.ts";
 import { type Place, placeFor } from "../ledger/place.ts";
 import { readStored } from "../ledger/read.ts";
-import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder } from "../ledger/run-folder.ts";
+import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder, notesOnMove } from "../ledger/run-folder.ts";
 import { sweepWorktrees } from "../modes/review/worktree.ts";
 import { listSome } from "../text.ts";
 import type { Repository } from "../tree/types.ts";
@@ -70,7 +70,7 @@ async function begin(
   const { repository, settings, decision, fresh } = plan;
   const id = `ci-${place.key}-${randomBytes(4).toString("hex")}`;
   const stored = readStored(place);
-  const inherited = takeIn(stored, outDir);
+  const inherited = takeIn(repository.root, stored, outDir);
   const isSpent = isWhole(inherited.previous) && (await isSpentBranch(plan, inherited.previous));
   const previous = carryOver(inherited.previous, plan, isSpent);
   const prepared = settings.branch && (await prepareBranch(plan, settings.branch, id, previous));
@@ -97,6 +97,7 @@ async function begin(
     notes: [
       ...plan.notes,
       ...abandoned.map(takeoverNote),
+      ...notesOnMove(repository.root, outDir),
       ...inherited.notes,
       ...(prepared?.notes ?? []),
       ...view.notes,

@@ -6,6 +6,7 @@ import { readIfPresent } from "../files.ts";
 import { parseLedger } from "../ledger/parse-ledger.ts";
 import { STATE_FOLDER } from "../ledger/place.ts";
 import { isOwnExport, readAll, type Stored } from "../ledger/read.ts";
+import { isTracked, trackedNote } from "../ledger/tracked.ts";
 import { namesIn, statOf } from "../tree/disk.ts";
 import type { Repository } from "../tree/types.ts";
 
@@ -26,7 +27,7 @@ export function survey(repository: Repository): Survey {
   const others = runFoldersIn(repository).filter((folder) => !statOf(join(folder, ARTIFACT_FILES.manifest)));
   for (const folder of new Set([...known.keys(), ...others])) {
     try {
-      const note = noteOnExport(join(folder, "ledger.json"), known.get(folder), damaged.length > 0);
+      const note = noteOnExport(repository.root, join(folder, "ledger.json"), known.get(folder), damaged.length > 0);
       if (note) found.notes.push(note);
     } catch (error) {
       found.problems.push(messageOf(error));
@@ -39,12 +40,13 @@ export function runFoldersIn({ root }: Repository): string[] {
   return namesIn(join(root, STATE_FOLDER)).map((name) => join(root, STATE_FOLDER, name));
 }
 
-function noteOnExport(path: string, stored: Stored | undefined, isStoreDamaged: boolean): string | null {
+function noteOnExport(root: string, path: string, stored: Stored | undefined, isStoreDamaged: boolean): string | null {
   // A live run replaces it as we read, and its own guard watches it.
   if (stored && !stored.ledger.result) return null;
   const text = readIfPresent(path);
   if (text === null) return stored ? `${path} is missing. The next run writes it again.` : null;
   if (stored && isOwnExport(stored, text)) return null;
+  if (isTracked(root, path)) return trackedNote(path);
   if (!isWhole(parseLedger(text, path))) return `${path} is a version 1 ledger. The next run on its target imports it.`;
   if (stored) return `${path} was changed after the run. The next run takes it in.`;
   return isStoreDamaged ? null : `${path} was not written in this checkout. The next run on its target takes it in.`;

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Readable } from "node:stream";
 import { codeOf, InputError, messageOf } from "../errors.ts";
@@ -120,4 +120,15 @@ export async function tryGit(cwd: string, args: readonly string[], options?: Git
     if (error instanceof GitError) return null;
     throw error;
   }
+}
+
+/** Like `tryGit`, for a short answer that code which cannot wait has need of. */
+export function tryGitSync(cwd: string, args: readonly string[]): string | null {
+  const [words, options] = launchOf(cwd, args, {});
+  const { error, signal, status, stdout } = spawnSync("git", words, {
+    ...options,
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  if (error || signal) throw failureOf(cwd, args, error ? messageOf(error) : `it ended with ${signal}`, error);
+  return status === 0 ? stdout.toString().replace(/\n$/, "") : null;
 }

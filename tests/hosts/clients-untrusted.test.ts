@@ -1,6 +1,7 @@
 import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { withAgentsConfirmed } from "../../lib/cli/run-to-end.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 import { ask, FIX, FLAWED, REVIEW, scriptClaude, scriptCodex } from "./support/agent-call.ts";
 import { inTurn, useTool } from "./support/index.ts";
@@ -125,3 +126,38 @@ test.each([
   expect(tree.exists("written")).toBe(role === "fix");
   expect(loaded(model)).toEqual(untrusted ? [] : ["config", "instructions", "mcp", "own", "shared"]);
 });
+
+test.each([false, true])(
+  "Codex, with untrusted %s, has the user's MCP servers only in a trusted tree",
+  async (untrusted) => {
+    const [repo, marks] = [makeRepo(FLAWED), makeFolder()];
+    const model = await scriptCodex(inTurn(useTool("exec_command", { cmd: "sleep 1" }), JSON.stringify(REVIEW)));
+    const names = ["plain", "with.dot"];
+    const server = (name) =>
+      `[mcp_servers."${name}"]\ncommand = "touch"\nargs = [${JSON.stringify(marks.path(name))}]\n`;
+    appendFileSync(join(model.env.CODEX_HOME, "config.toml"), names.map(server).join(""));
+
+    const { reply } = await ask({ kind: "codex" }, repo.root, { untrusted });
+
+    expect(reply.kind).toBe("review");
+    expect(readdirSync(marks.root).sort()).toEqual(untrusted ? [] : names);
+    expect(
+      /mcp|web_search/.test(JSON.stringify(model.requests[0].body.tools.map(({ name, type }) => name ?? type))),
+    ).toBe(!untrusted);
+  },
+);
+
+test.each([false, true])(
+  "the lookup of agents, with untrusted %s, loads only a trusted checkout",
+  async (untrusted) => {
+    const { tree, loaded } = markedTree();
+    const model = await scriptClaude(inTurn());
+    const reviewers = [{ kind: "agent", name: "agent" }];
+    const settings = { mode: "review", reviewers, plugin_dirs: [], review: { untrusted } };
+
+    const { obstacle } = await withAgentsConfirmed({ repository: { root: tree.root }, settings });
+
+    expect(obstacle?.reason).toBe(untrusted ? "reviewer-unavailable" : undefined);
+    expect(loaded(model)).toEqual(untrusted ? [] : ["helper"]);
+  },
+);

@@ -6,8 +6,8 @@ import { writeAtomic } from "../../files.ts";
 import { type Place, placeOfTicket, STATE_FOLDER } from "../../ledger/place.ts";
 import { readStored } from "../../ledger/read.ts";
 import { assertNotLinkedAway } from "../../ledger/run-folder.ts";
+import { readUntracked } from "../../ledger/tracked.ts";
 import { tryJson } from "../../text.ts";
-import { textOf } from "../../tree/disk.ts";
 import { findRepository } from "../../tree/repository.ts";
 
 const MARKERS_FOLDER = `${STATE_FOLDER}/.conversations`;
@@ -35,7 +35,7 @@ export function newMarker({ run }: Ledger): Marker {
 }
 
 export function readMarker(root: string, session: string): Marker | null {
-  return markerSchema.safeParse(tryJson(textOf(join(root, MARKERS_FOLDER, session)))).data ?? null;
+  return markerSchema.safeParse(tryJson(readUntracked(root, join(root, MARKERS_FOLDER, session)) ?? "")).data ?? null;
 }
 
 export function writeMarker(root: string, session: string, marker: Marker): void {
