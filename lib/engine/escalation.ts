@@ -6,7 +6,7 @@ import type { Observation } from "./observation.ts";
 import { findingsByIds, isBlocking, pendingBlockers, roundsOfRun, unsettledBlockers } from "./queries.ts";
 import { park } from "./record.ts";
 import type { Ending } from "./result.ts";
-import { matcherFor } from "./scope.ts";
+import { matcherFor, reachesInto } from "./scope.ts";
 
 const REJECTIONS_FOR_DISPUTE = 2;
 const REVIEWS_FOR_RECURRENCE = 3;
@@ -16,9 +16,10 @@ const FINDINGS_SHOWN = 8;
 const OUT_OF_SCOPE = "It lies outside the scope. Widen the scope to its file, or decide to leave it.";
 
 /** After a review: counts it against each pending blocker, and parks those that another round would not help. */
-export function parkStuckFindings(ledger: Ledger): void {
+export function parkStuckFindings(ledger: Ledger, seen: Observation): void {
   const { run } = ledger;
-  const inScope = matcherFor(run.settings.scope);
+  const matches = matcherFor(run.settings.scope);
+  const inScope = (path: string) => (seen.folders.has(path) ? reachesInto(run.settings.scope, path) : matches(path));
   for (const finding of pendingBlockers(ledger)) {
     const { counters } = finding;
     counters.reviews_open += 1;

@@ -19,6 +19,11 @@ export function subjectOf({ file, line }: Pick<Report, "file" | "line">, seen: O
   return digest;
 }
 
+/** Closed with its code unchanged: the user accepts it, or the reviewer agreed that it is no defect. */
+export function isLeftAsItIs({ status }: Finding): boolean {
+  return status === "wont-fix" || status === "rejected";
+}
+
 type Described = Pick<Report, "file" | "line" | "class" | "title">;
 
 /** One way to match: among which findings, by what key, and on what further condition. */
@@ -90,6 +95,13 @@ function passesFor(ledger: Ledger, heard: Heard, seen: Observation): Pass[] {
     },
     { among: [...held, ...accepted], keyOf: (item) => key(item.file, item.class, words(item)), fits: inRange },
     { among: heard.rulings ? held : [], keyOf: (item) => key(item.file, item.class), fits: inRange },
+    // A move that no step saw whole, such as a copy in one run and a deletion in the next.
+    {
+      among: known.filter(
+        (finding) => isLeftAsItIs(finding) && finding.subject !== null && seen.missing.has(finding.file),
+      ),
+      keyOf: (item, subject) => key(item.class, subject, words(item)),
+    },
   ];
 }
 

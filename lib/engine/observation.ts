@@ -1,4 +1,4 @@
-import type { FileChange, HunksByFile, Snapshot, TreeChange } from "./tree-facts.ts";
+import type { FileChange, HunksByFile, Renames, Snapshot, TreeChange } from "./tree-facts.ts";
 
 /** What the rules need to know of the working tree at one step. */
 export interface Observation {
@@ -6,10 +6,15 @@ export interface Observation {
   /** Since the tree was last seen. */
   change: TreeChange;
   hunks: HunksByFile;
+  /** `change` and `hunks` show each of these as one file deleted and one added. */
+  renames: Renames;
   /** Null when no file has changed since the tree was last seen. */
   sinceBaseline: FileChange[] | null;
   /** The lines of the files that changed or that a review speaks of. */
   sources: ReadonlyMap<string, readonly string[]>;
+  /** Of the paths that a review speaks of, those that are folders, and those that do not exist. */
+  folders: ReadonlySet<string>;
+  missing: ReadonlySet<string>;
   /** For a review: what the last fix wrote, and what the whole series wrote. */
   lastFix: HunksByFile;
   seriesHunks: HunksByFile;
@@ -22,8 +27,11 @@ export function stillTree(snapshot: Snapshot): Observation {
     snapshot,
     change: { files: [], git: [], ignored: [] },
     hunks: new Map(),
+    renames: new Map(),
     sinceBaseline: null,
     sources: new Map(),
+    folders: new Set(),
+    missing: new Set(),
     lastFix: new Map(),
     seriesHunks: new Map(),
     notes: [],

@@ -27,10 +27,15 @@ export function fileReports(ledger: Ledger, panel: readonly Heard[], seen: Obser
         const created = fileNew(ledger, heard, report, seen);
         filed.created.push(created);
         filed.listed.add(created);
-      } else if (isFromReview(finding) && admit(ledger, finding, heard, report)) {
-        refresh(ledger, finding, heard, report, seen);
-        filed.listed.add(finding);
+        continue;
       }
+      if (!isFromReview(finding)) continue;
+      const place = locate(ledger, report, seen);
+      if (seen.missing.has(finding.file) && place.subject !== null && place.subject === finding.subject)
+        Object.assign(finding, place);
+      if (!admit(ledger, finding, heard, report)) continue;
+      refresh(ledger, finding, heard, report, seen);
+      filed.listed.add(finding);
     }
   }
   return filed;
@@ -56,15 +61,23 @@ function admit(ledger: Ledger, finding: Finding, heard: Heard, report: Report): 
     ledger.run.refiled_after_verdict += 1;
     if (!finding.rewritten && !report.new_evidence?.trim()) return false;
   }
+  // It may be another defect at the same place, so nothing that was said of the old one stands.
+  describe(finding, report);
   finding.severity = report.severity;
   finding.reporters = [];
   reopen(ledger, finding, heard.name, report.new_evidence?.trim() || `Reported again: ${report.title}`);
   return true;
 }
 
+function describe(finding: Finding, { class: kind, title, evidence, suggestion }: Report): void {
+  Object.assign(finding, { class: kind, title, evidence, suggestion: suggestion ?? null });
+}
+
 function refresh(ledger: Ledger, finding: Finding, heard: Heard, report: Report, seen: Observation): void {
   if (!finding.reporters.includes(heard.name)) finding.reporters.push(heard.name);
   if (heard.rulings) finding.origin = "reviewer";
+  // A model words one defect anew each time; a tool that changes its words has something else to say.
+  if (finding.origin === "tool" && finding.reporters[0] === heard.name) describe(finding, report);
   finding.severity = higher(finding.severity, report.severity);
   if (finding.standing === "waived" && atLeast(finding.severity, ledger.run.settings.late_block_at ?? "info")) {
     finding.standing = null;

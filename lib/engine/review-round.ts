@@ -82,7 +82,7 @@ export function closeReview(ledger: Ledger, seen: Observation): void {
   const closed = applyRulings(ledger, panel, listed);
   if (reviewing.purpose !== "finalize" && run.settings.mode !== "review") {
     traceRelocations(ledger, closed, created, seen);
-    parkStuckFindings(ledger);
+    parkStuckFindings(ledger, seen);
   }
   for (const finding of findingsOf(ledger)) finding.verdict = null;
   run.reviewed = run.current;

@@ -10,8 +10,20 @@ export function matcherFor(globs: readonly string[]): (path: string) => boolean 
   return (path) => included.some((matches) => matches(path)) && !excluded.some((matches) => matches(path));
 }
 
+/** Whether the globs can match anything in a folder. */
+export function reachesInto(globs: readonly string[], folder: string): boolean {
+  const isExcluded = globs.some((glob) => glob.startsWith("!") && compile(glob.slice(1))(`${folder}/`));
+  const leadsIn = (glob: string) =>
+    compile(glob)(folder) || glob.startsWith(`${folder}/`) || patternOf(glob).match(folder, true);
+  return !isExcluded && globs.some((glob) => !glob.startsWith("!") && leadsIn(glob));
+}
+
+function patternOf(glob: string): Minimatch {
+  return new Minimatch(glob, { dot: true, nocomment: true, nonegate: true });
+}
+
 function compile(glob: string): (path: string) => boolean {
-  const pattern = new Minimatch(glob, { dot: true, nocomment: true, nonegate: true });
+  const pattern = patternOf(glob);
   return (path) => path === glob || path.startsWith(`${glob}/`) || pattern.match(path);
 }
 

@@ -35,3 +35,12 @@ export interface Hunk {
 }
 
 export type HunksByFile = ReadonlyMap<string, readonly Hunk[]>;
+
+/** Where a file went, and what changed in it on the way. */
+export interface Rename {
+  to: string;
+  hunks: readonly Hunk[];
+}
+
+/** By the old path. */
+export type Renames = ReadonlyMap<string, Rename>;

@@ -1,8 +1,11 @@
+import { isFromReview } from "../engine/finding.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { type Observation, stillTree } from "../engine/observation.ts";
-import { latestRound } from "../engine/queries.ts";
+import { findingsOf, latestRound } from "../engine/queries.ts";
 import type { Report } from "../engine/replies.ts";
-import type { HunksByFile, Snapshot } from "../engine/tree-facts.ts";
+import type { FileChange, HunksByFile, Rename, Snapshot } from "../engine/tree-facts.ts";
+import { statOf } from "../tree/disk.ts";
+import { onDisk } from "../tree/names.ts";
 import type { WorkingTree } from "../tree/types.ts";
 
 const NO_HUNKS: HunksByFile = new Map();
@@ -17,9 +20,12 @@ export async function observe(
   const { snapshot, notes } = await tree.snapshot(series.baseline);
   const heard = run.reviewing?.heard.flatMap(({ findings }) => findings) ?? [];
   const early = run.pending.flatMap(({ work }) => (work.kind === "review" ? work.early_findings : []));
-  const reported = [...new Set([...reports, ...heard, ...early].map(({ file }) => file))].filter(
-    (file) => file !== "" && !file.startsWith("../"),
-  );
+  const reported = [...new Set([...reports, ...heard, ...early].map(({ file }) => file))].filter(isInside);
+  const known = run.reviewing
+    ? findingsOf(ledger)
+        .filter(isFromReview)
+        .map(({ file }) => file)
+    : [];
   const hunksSince = (since: Snapshot | undefined) =>
     since && since.tree !== snapshot.tree && reported.length > 0 ? tree.hunks(since, snapshot, reported) : NO_HUNKS;
 
@@ -29,7 +35,26 @@ export async function observe(
     hunksSince(latestRound(ledger)?.fix?.before),
     hunksSince(run.settings.late_block_at ? series.baseline : undefined),
   ]);
-  return { ...moved, sinceBaseline: sinceBaseline?.files ?? null, lastFix, seriesHunks, notes };
+  const kinds = kindsOf(tree.root, [...new Set([...reported, ...known.filter(isInside)])]);
+  return { ...moved, ...kinds, sinceBaseline: sinceBaseline?.files ?? null, lastFix, seriesHunks, notes };
+}
+
+function isInside(path: string): boolean {
+  return path !== "" && !path.startsWith("../");
+}
+
+function kindsOf(root: string, paths: readonly string[]): Pick<Observation, "folders" | "missing"> {
+  const kinds = { folders: new Set<string>(), missing: new Set<string>() };
+  for (const path of paths) {
+    try {
+      const stats = statOf(onDisk(root, path));
+      if (!stats) kinds.missing.add(path);
+      else if (stats.isDirectory()) kinds.folders.add(path);
+    } catch {
+      // A reviewer may write what no file system takes for a path.
+    }
+  }
+  return kinds;
 }
 
 /** What changed between two snapshots, with the text of the changed files and of any others asked for. */
@@ -46,5 +71,7 @@ export async function observeMove(
   const paths = [...new Set([...hunks.keys(), ...alsoRead])];
   const texts = paths.length > 0 ? await tree.read(snapshot, paths) : [];
   const sources = new Map([...texts].map(([path, text]) => [path, text.split("\n")]));
-  return { ...stillTree(snapshot), change, hunks, sources };
+  const has = (wanted: FileChange["status"]) => change.files.some(({ status }) => status === wanted);
+  const renames = has("deleted") && has("added") ? await tree.renames(before, snapshot) : new Map<string, Rename>();
+  return { ...stillTree(snapshot), change, hunks, renames, sources };
 }

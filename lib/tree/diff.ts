@@ -1,4 +1,4 @@
-import type { Hunk, HunksByFile } from "../engine/tree-facts.ts";
+import type { Hunk, HunksByFile, Rename, Renames } from "../engine/tree-facts.ts";
 import { byteMeter } from "./limits.ts";
 import { fromLatin1, nameFromBytes } from "./names.ts";
 import { storeStream } from "./store.ts";
@@ -18,21 +18,31 @@ const ESCAPES = new Map(Object.entries({ a: "\x07", b: "\b", f: "\f", n: "\n", r
 
 export async function patchOf(request: DiffRequest): Promise<Buffer> {
   const files: Buffer[] = [];
-  for await (const { lines } of fileDiffs(request, "--binary"))
-    files.push(Buffer.from(`${lines.join("\n")}\n`, "latin1"));
+  for await (const lines of fileDiffs(request, "--binary")) files.push(Buffer.from(`${lines.join("\n")}\n`, "latin1"));
   return Buffer.concat(files);
 }
 
 export async function hunksOf(request: DiffRequest): Promise<HunksByFile> {
   const byFile = new Map<string, Hunk[]>();
-  for await (const { path, lines } of fileDiffs(request, "--unified=0")) {
-    const hunks = lines.some((line) => LINK_HEADER.test(line)) ? [] : parseHunks(lines);
-    if (hunks.length > 0) byFile.set(path, hunks);
+  for await (const lines of fileDiffs(request, "--unified=0")) {
+    const hunks = parseHunks(lines);
+    if (hunks.length > 0) byFile.set(pathIn(lines[0] ?? ""), hunks);
   }
   return byFile;
 }
 
+export async function renamesOf(request: DiffRequest): Promise<Renames> {
+  const renames = new Map<string, Rename>();
+  for await (const lines of diffs(request, ["--unified=0", "--find-renames", "--diff-filter=R"], () => true)) {
+    const named = (label: string) => unquoted(lines.find((line) => line.startsWith(label))?.slice(label.length) ?? "");
+    const [from, to] = [named("rename from "), named("rename to ")];
+    if (request.shows(from) && request.shows(to)) renames.set(from, { to, hunks: parseHunks(lines) });
+  }
+  return renames;
+}
+
 function parseHunks(lines: readonly string[]): Hunk[] {
+  if (lines.some((line) => LINK_HEADER.test(line))) return [];
   const hunks: Hunk[] = [];
   for (const line of lines) {
     const header = HUNK_HEADER.exec(line);
@@ -47,20 +57,24 @@ function parseHunks(lines: readonly string[]): Hunk[] {
 }
 
 /** Git takes no list of paths on stdin here, so the whole diff streams by and only the files to show are kept. */
-async function* fileDiffs({ store, before, after, shows }: DiffRequest, format: string) {
+function fileDiffs(request: DiffRequest, format: string) {
+  return diffs(request, [format], (header) => request.shows(pathIn(header)));
+}
+
+/** The lines of each file's diff, from its header on. */
+async function* diffs({ store, before, after }: DiffRequest, flags: string[], keeps: (header: string) => boolean) {
   if (before === after) return;
   const count = byteMeter("The diff");
-  let file: { path: string; lines: string[] } | undefined;
-  for await (const lines of linesOf(storeStream(store, ["diff-tree", "-r", "-p", format, before, after]))) {
+  let file: string[] | undefined;
+  for await (const lines of linesOf(storeStream(store, ["diff-tree", "-r", "-p", ...flags, before, after]))) {
     for (const line of lines) {
       if (line.startsWith(FILE_HEADER)) {
         if (file) yield file;
-        const path = pathIn(line);
-        file = shows(path) ? { path, lines: [] } : undefined;
+        file = keeps(line) ? [] : undefined;
       }
       if (!file) continue;
       count(line.length + 1);
-      file.lines.push(line);
+      file.push(line);
     }
   }
   if (file) yield file;
@@ -77,12 +91,16 @@ async function* linesOf(chunks: AsyncIterable<Buffer>) {
   }
 }
 
-/** With no renames the header names one path twice, quoted as in C if need be. */
+/** With no renames the header names one path twice. */
 export function pathIn(header: string): string {
   const both = header.slice(FILE_HEADER.length);
-  const first = both.slice(0, (both.length - 1) / 2);
-  const bytes = first.startsWith('"') ? first.slice(1, -1).replace(/\\([0-7]{3}|.)/g, unescaped) : first;
-  return nameFromBytes(Buffer.from(bytes.slice("a/".length), "latin1"));
+  return unquoted(both.slice(0, (both.length - 1) / 2)).slice("a/".length);
+}
+
+/** Git quotes a name as in C if need be. */
+function unquoted(name: string): string {
+  const bytes = name.startsWith('"') ? name.slice(1, -1).replace(/\\([0-7]{3}|.)/g, unescaped) : name;
+  return nameFromBytes(Buffer.from(bytes, "latin1"));
 }
 
 function unescaped(_match: string, code: string): string {

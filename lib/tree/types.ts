@@ -1,4 +1,4 @@
-import type { HunksByFile, Snapshot, TreeChange } from "../engine/tree-facts.ts";
+import type { HunksByFile, Renames, Snapshot, TreeChange } from "../engine/tree-facts.ts";
 
 export interface Repository {
   /** The top of the working tree, with symbolic links resolved. */
@@ -41,6 +41,8 @@ export interface WorkingTree {
   compare(before: Snapshot, after: Snapshot): Promise<TreeChange>;
   /** Text files only, and never a protected one. */
   hunks(before: Snapshot, after: Snapshot, paths?: readonly string[]): Promise<HunksByFile>;
+  /** The files that git takes to be renamed, and never a protected one. */
+  renames(before: Snapshot, after: Snapshot): Promise<Renames>;
   /** A patch that `git apply` takes. It leaves protected files out. */
   patch(before: Snapshot, after: Snapshot, paths?: readonly string[]): Promise<Buffer>;
   list(snapshot: Snapshot): Promise<string[]>;

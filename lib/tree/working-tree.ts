@@ -2,7 +2,7 @@ import { posix, resolve, sep } from "node:path";
 import type { Snapshot } from "../engine/tree-facts.ts";
 import { compareRecords } from "./compare.ts";
 import { listFiles, readTexts } from "./contents.ts";
-import { type DiffRequest, hunksOf, patchOf } from "./diff.ts";
+import { type DiffRequest, hunksOf, patchOf, renamesOf } from "./diff.ts";
 import { protectedBy } from "./protect.ts";
 import { pruneStore } from "./prune.ts";
 import { hasRecord, loadRecord } from "./records.ts";
@@ -43,6 +43,7 @@ export function openTree(repository: Repository, options: TreeOptions): WorkingT
       return compareRecords(store, before, after, protectedBy(protect, before.protect, after.protect));
     },
     hunks: async (before, after, paths) => hunksOf(diffRequest(before, after, paths)),
+    renames: async (before, after) => renamesOf(diffRequest(before, after)),
     patch: async (before, after, paths) => patchOf(diffRequest(before, after, paths)),
     list: async (snapshot) => listFiles(store, recordOf(snapshot)),
     async read(snapshot, paths) {
