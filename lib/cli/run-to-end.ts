@@ -6,6 +6,7 @@ import { refusal } from "../engine/refusal.ts";
 import type { Result } from "../engine/result.ts";
 import { onInterruption } from "../process/interruption.ts";
 import { drive } from "../run/drive.ts";
+import { giveUp } from "../run/give-up.ts";
 import { ownerFor } from "../run/owner.ts";
 import { type RunPlan, startRun } from "../run/start.ts";
 import { stopRun } from "../run/step.ts";
@@ -39,10 +40,14 @@ export async function runToEnd(plan: RunPlan, token: string | null = null): Prom
     });
     if ("refused" in started) return { result: started.refused, ledger: null, signalCode };
     const { place, ledger: first } = started;
+    let last = first;
     const driven = await drive(place, first, {
       signal: interruption.signal,
-      onChange: (ledger) => progress.show(ledger),
-    });
+      onChange: (ledger) => {
+        last = ledger;
+        progress.show(ledger);
+      },
+    }).catch((error: unknown) => giveUp(place, last, error));
     const ledger =
       driven && !driven.result
         ? await stopRun(place, first.run.id, "cancelled", "Interrupted. Run again to carry on.")

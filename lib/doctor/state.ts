@@ -1,5 +1,6 @@
 import { accessSync, constants, statfsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { explained } from "../errors.ts";
 import { cannotWrite } from "../files.ts";
 import { privateRoot, STATE_FOLDER } from "../ledger/place.ts";
 import { assertNotLinkedAway } from "../ledger/run-folder.ts";
@@ -43,7 +44,7 @@ function whyNotWritable(wanted: string): string | null {
   try {
     accessSync(path, constants.W_OK);
   } catch (error) {
-    return cannotWrite(path, error).message;
+    return explained(cannotWrite(path, error));
   }
   const { bavail, bsize, blocks } = statfsSync(path);
   const isFull = blocks > 0 && bavail * bsize < LEAST_FREE_BYTES;

@@ -14,11 +14,12 @@ import { type Place, placeFor } from "../ledger/place.ts";
 import { readStored } from "../ledger/read.ts";
 import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder, notesOnMove } from "../ledger/run-folder.ts";
 import { sweepWorktrees } from "../modes/review/worktree.ts";
-import { listSome } from "../text.ts";
+import { listSome, paragraphs } from "../text.ts";
 import type { Repository } from "../tree/types.ts";
 import { commit } from "./commit.ts";
 import { carryOver, lookAtStart } from "./inherit.ts";
 import { busyMessage, makeWay, writesInPlace } from "./make-way.ts";
+import { notesOnNotUtf8, notUtf8InTarget } from "./not-utf8.ts";
 import { pruneSnapshots } from "./prune.ts";
 import { treeOf } from "./work-tree.ts";
 
@@ -84,10 +85,12 @@ async function begin(
     out_dir: outDir,
     settings,
   };
-  const view = await lookAtStart(await treeOf(repository, start), previous, fresh);
+  const tree = await treeOf(repository, start);
+  const view = await lookAtStart(tree, previous, fresh);
+  const misread = notesOnNotUtf8(await notUtf8InTarget(tree, view.seen.snapshot, settings));
   const ledger = beginRun(view.previous, {
     ...view,
-    start,
+    start: { ...start, settings: { ...start.settings, context: paragraphs([start.settings.context, ...misread]) } },
     now: new Date().toISOString(),
     decision,
     fresh,
@@ -101,6 +104,7 @@ async function begin(
       ...inherited.notes,
       ...(prepared?.notes ?? []),
       ...view.notes,
+      ...misread,
     ],
   });
 

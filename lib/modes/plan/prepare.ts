@@ -1,3 +1,4 @@
+import { notesOnModels } from "../../agents/model-owner.ts";
 import type { AgentSpec } from "../../engine/agent-spec.ts";
 import { literalGlob } from "../../engine/scope.ts";
 import { InputError } from "../../errors.ts";
@@ -55,6 +56,7 @@ export async function preparePlan(request: PlanRequest, subject: PlanSubject, au
     notes: [
       ...(subject.repository ? [] : [initialisedNote(repository)]),
       ...notes,
+      ...notesOnModels(options, settings),
       ...(replaces ? [`The plan that was in ${file.path} is kept: \`code-improver undo\` puts it back.`] : []),
       ...notesOnOldDecisions(earlier, topic),
     ],

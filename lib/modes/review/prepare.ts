@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
+import { notesOnModels } from "../../agents/model-owner.ts";
 import type { Options } from "../../config/options.ts";
 import { readConfig } from "../../config/read-config.ts";
 import { InputError } from "../../errors.ts";
+import { notesOnNotUtf8 } from "../../run/not-utf8.ts";
 import { assertNotEmptyDecision, flagsOf, type GivenOptions, settingsFrom } from "../../run/options.ts";
 import type { RunPlan } from "../../run/start.ts";
 import { resolveBase } from "../../targets/base.ts";
@@ -121,6 +123,7 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
       clip(subject.description, DESCRIPTION_CHARS),
       `Changed files: ${listSome([...new Set([...subject.listed, ...change.paths])], FILES_IN_PROMPT)}`,
       describeLeftOut(change.leftOut, FILES_IN_PROMPT).join("\n"),
+      ...notesOnNotUtf8(change.notUtf8),
     ]),
     scope: ["**"],
     fixer: { kind: "claude" },
@@ -138,7 +141,9 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
     notes: [
       ...describeLeftOut(change.leftOut, FILES_IN_NOTE),
       ...(change.parts.length > 1 ? [`The change is large, so it was read in ${change.parts.length} parts.`] : []),
+      ...notesOnNotUtf8(change.notUtf8),
       ...notes,
+      ...notesOnModels(options, settings),
       ...warnings,
       ...notesOnOldDecisions(earlierLedger(repository, settings, out), topic),
     ],
