@@ -5,6 +5,7 @@ import { wasWritten } from "./lines.ts";
 import type { Observation } from "./observation.ts";
 import { findingsByIds, isBlocking, pendingBlockers, roundsOfRun, unsettledBlockers } from "./queries.ts";
 import { park } from "./record.ts";
+import { NO_SUCH_FILE } from "./replies.ts";
 import type { Ending } from "./result.ts";
 import { matcherFor, reachesInto } from "./scope.ts";
 
@@ -13,6 +14,8 @@ const REVIEWS_FOR_RECURRENCE = 3;
 const MOVES_FOR_RELOCATION = 2;
 const REVIEWS_WITHOUT_PROGRESS = 3;
 const FINDINGS_SHOWN = 8;
+const NOT_PLACED =
+  "Its path does not start at the repository's root. Have the tool print such paths or absolute ones, or begin the command with `cd` and its folder.";
 const OUT_OF_SCOPE = "It lies outside the scope. Widen the scope to its file, or decide to leave it.";
 
 /** After a review: counts it against each pending blocker, and parks those that another round would not help. */
@@ -25,7 +28,12 @@ export function parkStuckFindings(ledger: Ledger, seen: Observation): void {
     counters.reviews_open += 1;
     run.longest_open_streak = Math.max(run.longest_open_streak, counters.reviews_open);
     if (finding.file !== "" && (finding.file.startsWith("../") || !inScope(finding.file))) {
-      park(ledger, finding, "structural-rejection", OUT_OF_SCOPE);
+      park(
+        ledger,
+        finding,
+        "structural-rejection",
+        finding.evidence.startsWith(NO_SUCH_FILE) ? NOT_PLACED : OUT_OF_SCOPE,
+      );
     } else if (counters.rejections >= REJECTIONS_FOR_DISPUTE) {
       park(ledger, finding, "dispute", "The fixer has rejected it twice and it is still held against the code.");
     } else if (counters.attempts > 0 && counters.reviews_open >= REVIEWS_FOR_RECURRENCE) {
