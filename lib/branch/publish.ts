@@ -1,18 +1,22 @@
+import { join } from "node:path";
 import type { Ledger } from "../engine/ledger.ts";
 import { resultOf } from "../engine/outcome.ts";
 import { isGuardReason } from "../engine/record.ts";
 import type { Branch } from "../engine/series.ts";
 import type { CodeReply } from "../engine/task.ts";
+import { writeAtomic } from "../files.ts";
 import { runProcess, type Supervision } from "../process/run-process.ts";
 import { markdownReport } from "../report/markdown.ts";
 import { headline } from "../report/wording.ts";
 import { clip, oneLine, shellWord } from "../text.ts";
-import { git, tryGit } from "../tree/git.ts";
 import { commitRound, hasOwnCommits } from "./commits.ts";
+import { destinationOf } from "./destination.ts";
 import { holdsUnsavedWork } from "./unsaved.ts";
 import { removeWorktree } from "./worktree.ts";
 
 const NETWORK_TIMEOUT_MS = 300_000;
+
+type Command = [string, ...string[]];
 
 /** The end of a `--branch` run: the last commit, the draft pull request if one was asked for, and the worktree's removal. */
 export async function publish(ledger: Ledger, supervision: Supervision): Promise<CodeReply> {
@@ -53,37 +57,36 @@ async function openPullRequest(
   supervision: Supervision,
 ): Promise<{ url?: string; note: string }> {
   const { repo_root: cwd, settings } = ledger.run;
-  const call = (command: [string, ...string[]], input?: string) =>
+  const call = (command: Command) =>
     runProcess({
       ...supervision,
       command,
       cwd,
-      input,
       env: { GIT_TERMINAL_PROMPT: "0", GH_PROMPT_DISABLED: "1" },
       timeoutMs: NETWORK_TIMEOUT_MS,
       maxOutputBytes: 2000,
     });
 
-  const remote = await remoteFor(cwd, branch.base_branch);
-  const pushed = await call(["git", "push", "--quiet", remote, `refs/heads/${head}:refs/heads/${head}`]);
-  if (pushed.exitCode !== 0) {
-    return {
-      note: `The push failed, so no pull request was opened: ${oneLine(pushed.stderr) || pushed.ending} Nothing is lost: git push ${shellWord(remote)} ${head}`,
-    };
-  }
-
+  const { remote, flags } = await destinationOf(cwd, branch.base_branch, head);
   const result = resultOf(ledger);
   const title = clip(oneLine(`Improve ${settings.topic}: ${headline(result)}`), 200);
-  const base = branch.base_branch ? [`--base=${branch.base_branch}`] : [];
-  const body = markdownReport({ ...ledger, result });
-  const created = await call(
-    ["gh", "pr", "create", "--draft", `--head=${head}`, ...base, `--title=${title}`, "--body-file=-"],
-    body,
-  );
+  // In a file, so that the command works when the user runs it again.
+  const body = join(ledger.run.out_dir, "pull-request.md");
+  writeAtomic(body, markdownReport({ ...ledger, result }));
+  const push: Command = ["git", "push", "--quiet", remote, `refs/heads/${head}:refs/heads/${head}`];
+  const create: Command = ["gh", "pr", "create", "--draft", ...flags, `--title=${title}`, `--body-file=${body}`];
+
+  const pushed = await call(push);
+  if (pushed.exitCode !== 0) {
+    return {
+      note: `The push failed, so no pull request was opened: ${oneLine(pushed.stderr) || pushed.ending} Nothing is lost: ${typed(push)} && ${typed(create)}`,
+    };
+  }
+  const created = await call(create);
   const url = created.exitCode === 0 ? /https?:\/\/\S+/.exec(created.stdout)?.[0] : undefined;
   if (!url)
     return {
-      note: `${head} was pushed, but gh opened no pull request: ${oneLine(created.stderr) || created.ending} Open it with: gh pr create --draft --head ${head}`,
+      note: `${head} was pushed to ${remote}, but gh opened no pull request: ${oneLine(created.stderr) || created.ending} Open it with: ${typed(create)}`,
     };
   return {
     url,
@@ -91,8 +94,6 @@ async function openPullRequest(
   };
 }
 
-async function remoteFor(root: string, baseBranch: string | null): Promise<string> {
-  const remotes = (await git(root, ["remote"])).split("\n");
-  const tracked = baseBranch && (await tryGit(root, ["config", `branch.${baseBranch}.remote`]));
-  return [tracked, "origin", ...remotes].find((name) => name && remotes.includes(name)) ?? "origin";
+function typed(command: Command): string {
+  return command.map(shellWord).join(" ");
 }

@@ -50,7 +50,7 @@ export async function startGitHub(repo) {
     requests.push({ operation, variables });
     response.setHeader("content-type", "application/json");
     try {
-      if (refusals.has(operation)) throw new Error(refusals.get(operation));
+      if (refusals.get(operation)) throw new Error(refusals.get(operation));
       if (!Object.hasOwn(answers, operation)) throw new Error(`${operation} is not mocked.`);
       response.end(JSON.stringify({ data: answers[operation](variables) }));
     } catch (error) {
@@ -88,6 +88,18 @@ export async function startGitHub(repo) {
     return pull;
   }
 
+  /** Makes `repo` a clone of `owner`'s fork: that is its `origin`, and the project becomes `upstream`. */
+  function fork(owner) {
+    const own = makeFolder({}, "fork-");
+    own.git("init", "-q", "--bare", "--template=");
+    const url = `https://github.com/${owner}/shop.git`;
+    repo.git("remote", "rename", "origin", "upstream");
+    repo.git("remote", "add", "origin", url);
+    repo.git("config", `url.${own.root}.insteadOf`, url);
+    repo.git("push", "-q", "origin", "main");
+    return own;
+  }
+
   return {
     env: {
       GH_CONFIG_DIR: folder.root,
@@ -100,12 +112,13 @@ export async function startGitHub(repo) {
       GIT_ALLOW_PROTOCOL: "file",
     },
     origin,
+    fork,
     addPullRequest,
     /** What each `gh pr create` sent: `title`, `body`, `draft`, `headRefName` and `baseRefName`. */
     created,
     /** Every request's `operation` and `variables`, oldest first. */
     requests,
-    /** From now on, that operation fails with this message. */
+    /** From now on, that operation fails with this message, or works again if it is null. */
     refuse: (operation, message) => void refusals.set(operation, message),
   };
 }
