@@ -76,7 +76,11 @@ async function findBase({ root, remotes, branch, heads }: Search, named: string 
       : [named, ...remotes.map((remote) => `${remote}/${named}`)];
 
   for (const ref of candidates) {
-    const commit = await commitOf(root, ref);
+    // Git would prefer a tag, or a local branch named `origin/main`, and either can come from someone's fork.
+    const commit =
+      (await commitOf(root, `refs/remotes/${ref}`)) ??
+      (await commitOf(root, `refs/heads/${ref}`)) ??
+      (await commitOf(root, ref));
     if (!commit) continue;
     const mergeBase = await tryGit(root, ["merge-base", commit, ...heads]);
     if (!mergeBase)
