@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Cheat } from "../engine/check-facts.ts";
 import { cleanText } from "../text.ts";
 import { type Accusation, auditCheck } from "./audit-check.ts";
@@ -18,7 +19,9 @@ export async function audit(
 ): Promise<{ cheats: Cheat[]; notes: string[] }> {
   if (request.passing.length + request.toolReviewers.length === 0) return { cheats: [], notes: [] };
   const files = await loadChanges(context, request.changed);
-  const trace = (lines: readonly string[]) => traceCommands(lines, (path) => originalText(context, files, path));
+  const trace = (lines: readonly string[], folder = ".") =>
+    traceCommands(lines, (path) => originalText(context, files, path), folder);
+  const { dir } = context.settings;
   const isTest = testFileMatcher(context.settings.test_files);
   const settings = await linterEdits(files, () => context.tree.list(context.current));
   const suppressions = addedSuppressions(files).flatMap((suppression) =>
@@ -30,13 +33,13 @@ export async function audit(
   const scratch = openScratch(context);
   for (const command of request.passing) {
     const wasRed = request.onceRed.includes(command);
-    const run = (await trace([command])).files;
+    const run = (await trace([command], dir)).files;
     const suspects = [
       ...testsAndDefinitions(
         files,
         isTest,
         run,
-        runsNoTests(command, await originalText(context, files, "package.json")),
+        runsNoTests(command, await originalText(context, files, posix.join(dir, "package.json"))),
       ),
       ...(wasRed ? suppressions : []),
       ...settings,

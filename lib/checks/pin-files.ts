@@ -8,12 +8,19 @@ const LOADED_BY_THE_RUNNER = /(^|\/)(conftest|__init__)\.py$/;
 const PROGRAM = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|sh|bats|lua|swift|c|cc|cpp|exs?)$/i;
 
 /** The file that a pin names. Models write `./a.py::test_b`, `a.js:12` and absolute paths too. */
-export function fileOfPin(pin: string, root: string, files: ReadonlySet<string>): string | undefined {
+export function fileOfPin(
+  pin: string,
+  root: string,
+  files: ReadonlySet<string>,
+  checkFolder = ".",
+): string | undefined {
   const bare = pin
     .trim()
     .replaceAll("\\", "/")
     .replace(/(::| > |#|:\d).*$/s, "");
-  return [pin, bare].flatMap((name) => pathWithin(root, resolve(root, name)) ?? []).find((path) => files.has(path));
+  return [".", checkFolder]
+    .flatMap((folder) => [pin, bare].flatMap((name) => pathWithin(root, resolve(root, folder, name)) ?? []))
+    .find((path) => files.has(path));
 }
 
 /**

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { CheckResult, Proof } from "../engine/check-facts.ts";
 import { clip, listSome } from "../text.ts";
 import { fileOfPin, fillFiles, helpersOf } from "./pin-files.ts";
@@ -28,7 +29,7 @@ export async function provePins(context: CheckContext, requests: readonly PinReq
   const files = new Set(await context.tree.list(context.current));
   const isTest = testFileMatcher(context.settings.test_files);
   for (const request of requests) {
-    const named = request.pins.map((pin) => fileOfPin(pin, context.tree.root, files));
+    const named = request.pins.map((pin) => fileOfPin(pin, context.tree.root, files, context.settings.dir));
     const pins = [...new Set(named.filter((file) => file !== undefined).filter(isTest))].sort();
     if (pins.length > 0) {
       proofs.set(request.id, { ...(await prove(context, scratch, request, pins)), pins });
@@ -43,7 +44,8 @@ export async function provePins(context: CheckContext, requests: readonly PinReq
 
 async function prove(context: CheckContext, scratch: Scratch, request: PinRequest, pins: string[]): Promise<Verdict> {
   const { tree, current, settings } = context;
-  const pinCommand = settings.pin_command === null ? undefined : fillFiles(settings.pin_command, pins);
+  const names = pins.map((pin) => posix.relative(`/${settings.dir}`, `/${pin}`));
+  const pinCommand = settings.pin_command === null ? undefined : fillFiles(settings.pin_command, names);
   if (pinCommand === null) return inconclusive("A pin's name cannot be quoted safely for this shell.");
   const commands = pinCommand === undefined ? await testCommands(context) : [pinCommand];
   if (commands.length === 0) return inconclusive("There is no check or pin_command that runs tests.");
@@ -101,7 +103,8 @@ async function proveWith(attempt: Attempt, command: string, pins: readonly strin
 
 /** A linter that dislikes the old code says nothing about a pin. */
 async function testCommands({ tree, current, settings }: CheckContext): Promise<string[]> {
-  const manifest = (await tree.read(current, ["package.json"])).get("package.json");
+  const path = posix.join(settings.dir, "package.json");
+  const manifest = (await tree.read(current, [path])).get(path);
   return settings.commands.filter((command) => !runsNoTests(command, manifest));
 }
 

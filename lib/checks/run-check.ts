@@ -15,6 +15,7 @@ export interface Place {
 }
 
 const PARSED_BYTES = 32 * 1024 * 1024;
+const TIMED_OUT = "timed out";
 const SHOWN_BYTES = 12_000;
 const STOPPED_EARLY =
   /^!+ (stopping after \d+ failures?|Interrupted|KeyboardInterrupt|_pytest\.outcomes\.Exit)|^INTERNALERROR>/m;
@@ -30,11 +31,12 @@ const ENVIRONMENT = {
 /** One run of one command. It has passed if it exits with 0. Rejects if the run is cancelled. */
 export async function runCheck(context: CheckContext, command: string, place: Place): Promise<CheckResult> {
   const { settings, signal, onSpawn } = context;
-  const freshReports = settings.report === null ? null : await watchReports(resolve(place.root, settings.report));
+  const cwd = resolve(place.root, settings.dir);
+  const freshReports = settings.report === null ? null : await watchReports(resolve(cwd, settings.report));
   const run = await runProcess({
     command: { shell: command },
-    cwd: place.root,
-    env: { ...ENVIRONMENT, ...place.env },
+    cwd,
+    env: { ...ENVIRONMENT, ...ciFor(context, command), ...place.env },
     timeoutMs: settings.timeout_seconds * 1000,
     maxOutputBytes: PARSED_BYTES,
     signal,
@@ -65,6 +67,16 @@ export function knownFailuresOf({ settings, knownFailures }: CheckContext, comma
   return settings.known_failures && Object.hasOwn(knownFailures, command) ? (knownFailures[command] ?? []) : [];
 }
 
+/** A pin's command is none of the checks, but as a rule it starts the same runner. */
+function ciFor({ settings, needingCi }: CheckContext, command: string): { CI?: string } {
+  const isNeeded = settings.commands.includes(command) ? needingCi.includes(command) : needingCi.length > 0;
+  return isNeeded ? { CI: "1" } : {};
+}
+
+export function hasTimedOut({ ending }: CheckResult): boolean {
+  return ending.startsWith(TIMED_OUT);
+}
+
 function namedFailures(run: ProcessResult, reports: readonly string[], root: string): string[] | null {
   if (run.ending !== "exited" || run.exitCode === null || STOPPED_EARLY.test(run.stdout)) return null;
   if (reports.length === 0 && run.stdoutCut) return null;
@@ -75,7 +87,7 @@ function namedFailures(run: ProcessResult, reports: readonly string[], root: str
 }
 
 function endingOf({ ending, exitCode }: ProcessResult, timeoutSeconds: number): string {
-  if (ending === "timed-out") return `timed out after ${timeoutSeconds} s`;
+  if (ending === "timed-out") return `${TIMED_OUT} after ${timeoutSeconds} s`;
   if (ending === "not-started") return "could not be started";
   return exitCode === null ? "ended by a signal" : `exit code ${exitCode}`;
 }

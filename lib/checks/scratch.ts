@@ -20,11 +20,13 @@ export interface Trial {
   command: string;
 }
 
+type Prepare = (copy: string) => Promise<void>;
+
 export interface Scratch {
   /** Runs the command in a new copy, once for equal trials. Known failures are set aside. */
   run(trial: Trial): Promise<CheckResult>;
-  /** The same, without the memory of an earlier run. */
-  runAgain(trial: Trial): Promise<CheckResult>;
+  /** The same, without the memory of an earlier run. `prepare` may put more into the copy first. */
+  runAgain(trial: Trial, prepare?: Prepare): Promise<CheckResult>;
   /** Folders that a copy would still load from the user's tree. */
   leadingBack(): Promise<string[]>;
 }
@@ -47,9 +49,9 @@ export function openScratch(context: CheckContext): Scratch {
     }));
     return found;
   };
-  const runAgain = async (trial: Trial) => {
-    const result = await runInCopy(context, trial, await installed());
-    results.set(keyOf(trial), result);
+  const runAgain = async (trial: Trial, prepare?: Prepare) => {
+    const result = await runInCopy(context, trial, await installed(), prepare);
+    if (!prepare) results.set(keyOf(trial), result);
     return result;
   };
   return {
@@ -65,7 +67,12 @@ function keyOf({ base, overlays, command }: Trial): string {
 }
 
 /** A copy serves one run, so that no bytecode or cache made from one version of the code answers for another. */
-async function runInCopy(context: CheckContext, trial: Trial, installed: Installed): Promise<CheckResult> {
+async function runInCopy(
+  context: CheckContext,
+  trial: Trial,
+  installed: Installed,
+  prepare?: Prepare,
+): Promise<CheckResult> {
   const { root } = context.tree;
   const { command } = trial;
   let holder: string | undefined;
@@ -74,6 +81,7 @@ async function runInCopy(context: CheckContext, trial: Trial, installed: Install
     const copy = join(holder, basename(root));
     await makeCopy(context, trial, copy);
     await linkDependencies(root, copy, installed.dependencies);
+    await prepare?.(copy);
     const result = await runCheck(context, redirect(command, root, copy), placeOf(root, copy, installed));
     const shown = { ...result, command, output: result.output.replaceAll(copy, root) };
     return settingAside(shown, knownFailuresOf(context, command));

@@ -29,7 +29,7 @@ export function runsNoTests(line: string, manifest = "", followed: readonly stri
     const name = words.slice(1).find((word) => word !== "run" && !word.startsWith("-")) ?? "";
     const script =
       /^(npm|pnpm|yarn|bun)$/.test(words[0] ?? "") && !followed.includes(name) && scriptsOf(manifest).get(name);
-    // `manifest` is the root's, and says nothing of another package's scripts.
+    // `manifest` is that of the checks' folder, and says nothing of another package's scripts.
     return (
       Boolean(script) && !IN_ANOTHER_PACKAGE.test(line) && runsNoTests(script || "", manifest, [...followed, name])
     );
@@ -39,6 +39,7 @@ export function runsNoTests(line: string, manifest = "", followed: readonly stri
 export async function traceCommands(
   lines: readonly string[],
   read: (path: string) => Promise<string | undefined>,
+  startFolder = ".",
 ): Promise<Trace> {
   const trace: Trace = { files: new Set(), scripts: new Map() };
 
@@ -74,7 +75,7 @@ export async function traceCommands(
     }
   };
 
-  for (const line of lines) await followLine(line, ".", true);
+  for (const line of lines) await followLine(line, startFolder, true);
   return trace;
 }
 

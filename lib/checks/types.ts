@@ -10,6 +10,8 @@ export interface CheckContext extends Supervision {
   settings: CheckSettings;
   /** For each command, the tests that were failing when the series began and are set aside. */
   knownFailures: Readonly<Record<string, readonly string[]>>;
+  /** The commands that watch for changes unless `CI` is set. */
+  needingCi: readonly string[];
 }
 
 export interface PinRequest {

@@ -36,6 +36,7 @@ const GROUPS = {
     heading: "Checks:",
     values: {
       check: "command...",
+      check_dir: "folder",
       check_timeout: "seconds",
       check_report: "file",
       known_failures: "",

@@ -43,6 +43,7 @@ export const optionsSchema = z
     block_at: severity.describe("the lowest severity that blocks (default: major)"),
     late_block_at: severity.describe("the lowest severity that blocks in untouched code after the second review"),
     check: listOf(text).describe("a command that must pass"),
+    check_dir: text.describe("the folder in which checks and pins run (default: the repository's root)"),
     check_timeout: positive.describe("seconds that a check may take (default: 600)"),
     check_report: text.describe("a JUnit or TAP file that the check writes"),
     known_failures: z.boolean().describe("set aside the tests that fail from the start"),

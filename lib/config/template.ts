@@ -20,6 +20,7 @@ const EXAMPLES: Required<Options> = {
   block_at: "major",
   late_block_at: "critical",
   check: ["npm test"],
+  check_dir: "packages/web",
   check_timeout: 600,
   check_report: "reports/junit.xml",
   known_failures: true,

@@ -101,6 +101,7 @@ function termsOf({ reviewers, fixer, scope, block_at, late_block_at, checks }: S
     block_at,
     late_block_at,
     checks.commands,
+    checks.dir,
     checks.require_pins,
     checks.known_failures,
   ]);

@@ -12,7 +12,8 @@ const OWN_FILE = /(^|\s)(\.[\\/])?\.code-improver[\\/][^\s\\/]+[\\/](ledger\.jso
 /** A failing check is a finding that only its passing closes. */
 export function applyChecks(ledger: Ledger, results: readonly CheckResult[]): void {
   const { run } = ledger;
-  if (!areAboutTheCode(ledger, results)) return;
+  for (const result of results) noteSurroundings(ledger, result);
+  if (results.some(({ obstacle }) => obstacle) || !areAboutTheCode(ledger, results)) return;
   const broken = results.filter(({ command, passed }) => !passed && run.passing.includes(command));
   const isFirst = run.checked_tree === null;
   run.checked_tree = run.current.tree;
@@ -38,6 +39,25 @@ export function applyChecks(ledger: Ledger, results: readonly CheckResult[]): vo
     if (result.passed) closeCheck(ledger, result.command);
     else sight(ledger, failingCheck(result), result.command);
   }
+}
+
+function noteSurroundings(ledger: Ledger, { command, needsCi, obstacle, doubt }: CheckResult): void {
+  const { checks_needing_ci: needingCi } = ledger.series;
+  if (needsCi) needingCi.push(command);
+  if (needingCi.includes(command))
+    note(
+      ledger,
+      `\`${command}\` timed out until it was given CI=1, as a runner that watches for changes does. It now runs with CI=1; set that yourself to skip the wait.`,
+    );
+  if (doubt) note(ledger, doubt);
+  if (obstacle) halt(ledger, "task-failed", obstacle);
+}
+
+/** The checks whose next failure cannot be a fix's doing, and so may be the surroundings'. */
+export function checksNoFixBroke({ run, series }: Ledger): string[] {
+  if (run.checked_tree !== null) return [];
+  const isNew = (command: string) => !series.checks.some((check) => check.command === command);
+  return run.settings.checks.commands.filter((command) => series.changed.length === 0 || isNew(command));
 }
 
 /** Code that changed while the checks ran has not been checked, and our own files are no fixer's to mend. */

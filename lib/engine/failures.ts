@@ -2,6 +2,7 @@ import type { Ledger } from "./ledger.ts";
 import { halt, note } from "./record.ts";
 import type { Failure } from "./replies.ts";
 import type { HaltReason } from "./result.ts";
+import { blameFixForSetup } from "./setup.ts";
 import { brief } from "./specialists.ts";
 import { type AgentWork, isAgentWork, type Task, workerOf } from "./task.ts";
 import { issue } from "./tickets.ts";
@@ -13,6 +14,7 @@ const LONGEST_WAIT_MS = 900_000;
 export function handleFailure(ledger: Ledger, task: Task, { cause, message }: Failure): void {
   const { run } = ledger;
   const { work } = task;
+  if (work.kind === "setup" && blameFixForSetup(ledger, message)) return;
   if (!isAgentWork(work)) {
     const problem = `The ${work.kind} step failed: ${message}`;
     // The outcome is settled by then, and the commits are safe on their branch.

@@ -14,7 +14,6 @@ import { nextVerification } from "./verification.ts";
 export function nextInImprove(ledger: Ledger): Next {
   const { run } = ledger;
   if (run.finalizing) return nextInFinalize(ledger);
-  if (run.settings.branch?.setup && !run.done.includes("setup")) return [{ kind: "setup" }];
   if (run.batches.length > 0) return nextBatch(ledger);
 
   const verification = nextVerification(ledger);

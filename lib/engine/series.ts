@@ -57,6 +57,8 @@ export const seriesSchema = z.object({
   checks: z.array(
     z.object({ command: z.string(), once_red: z.boolean(), known_failures: z.array(z.string()).nullable() }),
   ),
+  /** The checks that end only with `CI=1`. */
+  checks_needing_ci: z.array(z.string()).default([]),
   branch: branchSchema.nullable(),
 });
 export type Series = z.infer<typeof seriesSchema>;
@@ -76,6 +78,7 @@ export function newSeries(id: string, baseline: Series["baseline"], branch: Bran
     written_by_checks: [],
     check_outputs: [],
     checks: [],
+    checks_needing_ci: [],
     branch,
   };
 }

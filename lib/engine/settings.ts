@@ -9,6 +9,8 @@ export type Mode = z.infer<typeof modeSchema>;
 
 export const checkSettingsSchema = z.object({
   commands: z.array(z.string()),
+  /** Where they run, from the root. */
+  dir: z.string().default("."),
   timeout_seconds: z.number(),
   known_failures: z.boolean(),
   /** A JUnit or TAP file that the checks write; without one their output is read. */

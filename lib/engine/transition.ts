@@ -12,6 +12,7 @@ import type { Usage } from "./replies.ts";
 import type { HaltReason } from "./result.ts";
 import { closeReview } from "./review-round.ts";
 import type { Signal } from "./run.ts";
+import { followSetup } from "./setup.ts";
 import { isAgentWork, type Reply, type Task, type Work, workerOf } from "./task.ts";
 import { vet } from "./vet.ts";
 
@@ -64,6 +65,7 @@ export function transition(before: Ledger, event: Event, circumstances: Circumst
 /** Runs the guard over what the work changed, and moves the ledger on to the tree as it is now. */
 export function takeInTree(ledger: Ledger, work: Work | null | undefined, seen: Observation): void {
   if (work) guard(ledger, work, seen);
+  if (work) followSetup(ledger, work, seen.change.files);
   if (work?.kind === "fix") trackFix(ledger, work, seen);
   followTree(ledger, seen);
 }

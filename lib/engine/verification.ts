@@ -2,14 +2,16 @@ import { isModel } from "./agent-spec.ts";
 import { isUnsettled } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
 import { findingsOf } from "./queries.ts";
+import { isSetupDue } from "./setup.ts";
 import type { Work } from "./task.ts";
 
 /** What code must still find out about the tree before a reviewer is paid to look at it. No tree is checked twice. */
 export function nextVerification(ledger: Ledger): Work | null {
   const { run } = ledger;
   const { tree } = run.current;
-  if (run.settings.checks.commands.length > 0 && run.checked_tree !== tree) return { kind: "check" };
   if (run.setback !== null) return { kind: "rollback" };
+  if (isSetupDue(run)) return { kind: "setup" };
+  if (run.settings.checks.commands.length > 0 && run.checked_tree !== tree) return { kind: "check" };
   if (run.awaiting_proof.length > 0) return { kind: "pins" };
   if (run.audited_tree !== tree && couldHoldCheats(ledger)) return { kind: "audit" };
   return null;

@@ -8,6 +8,7 @@ import { normaliseGlobs } from "../run/scope-input.ts";
 /** The config's keys for the improve loop, which neither mode runs and so nobody has to approve. */
 export const IMPROVE_ONLY: Options = {
   check: undefined,
+  check_dir: undefined,
   pin_command: undefined,
   require_pins: undefined,
   setup: undefined,

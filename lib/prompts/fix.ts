@@ -33,7 +33,10 @@ export function fixPrompt(ledger: Ledger, ids: readonly string[]): string {
       `First invoke the skill ${JSON.stringify(fixer.name)} with the Skill tool, and work by its method.`,
     assignmentSection(ledger),
     mode === "plan" && quoted("What the plan is for", topic),
-    listed("Checks that are run for you afterwards", checks.commands),
+    listed(
+      `Checks that are run for you afterwards${checks.dir === "." ? "" : `, in ${JSON.stringify(checks.dir)}`}`,
+      checks.commands,
+    ),
     checks.require_pins && "Every fix beyond docs needs a pin in this run.",
     "notes" in fixer && quoted("The user's notes for you", fixer.notes ?? ""),
     decisionsSection(ledger),

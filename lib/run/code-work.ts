@@ -1,11 +1,12 @@
 import { commitRound, rollBackRound } from "../branch/commits.ts";
 import { runSetup } from "../branch/prepare.ts";
 import { publish } from "../branch/publish.ts";
+import { examineSurroundings } from "../branch/surroundings.ts";
 import { audit } from "../checks/audit.ts";
 import { provePins } from "../checks/pins.ts";
 import { runChecks } from "../checks/run-checks.ts";
 import type { CheckContext, PinRequest } from "../checks/types.ts";
-import { mayLearnFailures } from "../engine/checks.ts";
+import { checksNoFixBroke, mayLearnFailures } from "../engine/checks.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { findingById } from "../engine/queries.ts";
 import { type Mark, originsOf } from "../engine/series.ts";
@@ -31,13 +32,11 @@ export async function doCodeWork(
     current: run.current,
     settings: run.settings.checks,
     knownFailures: Object.fromEntries(known.map(({ command, known_failures }) => [command, known_failures ?? []])),
+    needingCi: series.checks_needing_ci,
   };
   switch (work.kind) {
     case "check":
-      return {
-        kind: "check",
-        results: await runChecks(context, { confirm: run.passing, learnKnownFailures: mayLearnFailures(ledger) }),
-      };
+      return check(context, ledger);
     case "pins":
       return { kind: "pins", proofs: await provePins(context, pinRequests(ledger)) };
     case "audit":
@@ -53,6 +52,24 @@ export async function doCodeWork(
     case "publish":
       return publish(ledger, supervision);
   }
+}
+
+async function check(context: CheckContext, ledger: Ledger): Promise<CodeReply> {
+  const { run } = ledger;
+  const unbroken = checksNoFixBroke(ledger);
+  const isOnCi = process.env.CI === "1" || process.env.CI === "true";
+  const results = await runChecks(context, {
+    confirm: run.passing,
+    mayWatch: isOnCi ? [] : unbroken.filter((command) => !context.needingCi.includes(command)),
+    learnKnownFailures: mayLearnFailures(ledger),
+  });
+  const needingCi = [...context.needingCi, ...results.filter(({ needsCi }) => needsCi).map(({ command }) => command)];
+  for (const [index, result] of results.entries()) {
+    const hasFailures = !result.passed || Boolean(result.failing?.length);
+    if (run.settings.branch && hasFailures && unbroken.includes(result.command))
+      results[index] = await examineSurroundings({ ...context, needingCi }, run, result);
+  }
+  return { kind: "check", results };
 }
 
 function pinRequests(ledger: Ledger): PinRequest[] {

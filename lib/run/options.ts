@@ -70,6 +70,7 @@ export function settingsFrom(
     late_block_at: options.late_block_at ?? null,
     checks: {
       commands: [...new Set(options.check ?? [])],
+      dir: options.check_dir ?? ".",
       timeout_seconds: options.check_timeout ?? 600,
       known_failures: options.known_failures ?? false,
       report: options.check_report ?? null,

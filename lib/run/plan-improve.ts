@@ -10,6 +10,7 @@ import { pathWithin } from "../files.ts";
 import { enclosingPlugin } from "../plugin/manifest.ts";
 import { findRepository, initRepository } from "../tree/repository.ts";
 import type { Repository } from "../tree/types.ts";
+import { checkFolder, checkFolderNotes } from "./check-folder.ts";
 import { assertNotEmptyDecision, flagsOf, type GivenOptions, loadOptions, settingsFrom } from "./options.ts";
 import { checkScope, normaliseGlobs } from "./scope-input.ts";
 import type { RunPlan } from "./start.ts";
@@ -41,7 +42,11 @@ export async function planImprove(request: ImproveRequest): Promise<RunPlan> {
   const scope = options.scope ? normaliseGlobs(root, options.scope) : (entryScope ?? [folderGlob(plugin ?? target)]);
   const settings = settingsFrom(
     root,
-    { ...options, protect: normaliseGlobs(root, options.protect ?? []) },
+    {
+      ...options,
+      check_dir: checkFolder(root, cwd, options, request.options),
+      protect: normaliseGlobs(root, options.protect ?? []),
+    },
     {
       mode: "improve",
       target,
@@ -56,7 +61,13 @@ export async function planImprove(request: ImproveRequest): Promise<RunPlan> {
   assertSensible(settings, request.options, request.decision);
   if (!found && settings.branch)
     throw new InputError("--branch needs a git repository with a commit.", "Commit your work first, or leave it out.");
-  const notes = await checkScope(root, found !== null, scope);
+  const subfolder = pathWithin(root, cwd) ?? ".";
+  const { scope: typedScope = [], protect = [], test_files = [] } = request.options;
+  const typed = {
+    subfolder,
+    globs: [typedScope, protect].flatMap((globs) => normaliseGlobs(root, globs)).concat(test_files),
+  };
+  const notes = [...(await checkScope(root, found !== null, scope, typed)), ...checkFolderNotes(subfolder, options)];
 
   const repository = found ?? (await initRepository(root));
   if (!found) notes.unshift(initialisedNote(repository));

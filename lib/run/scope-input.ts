@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { isAbsolute, join, posix } from "node:path";
-import { matcherFor } from "../engine/scope.ts";
+import { literalGlob, matcherFor } from "../engine/scope.ts";
 import { InputError } from "../errors.ts";
 import { pathWithin } from "../files.ts";
 import { STATE_FOLDER } from "../ledger/place.ts";
@@ -58,8 +58,19 @@ function assertModest(glob: string): void {
   );
 }
 
+/** The globs that were given for this run, and the folder, from the root, in which it was started. */
+interface Typed {
+  subfolder: string;
+  globs: readonly string[];
+}
+
 /** Refuses a scope that matches no file. Returns notes on single globs that match none: a fixer may yet create theirs. */
-export async function checkScope(root: string, isRepository: boolean, scope: readonly string[]): Promise<string[]> {
+export async function checkScope(
+  root: string,
+  isRepository: boolean,
+  scope: readonly string[],
+  typed: Typed,
+): Promise<string[]> {
   const listing = isRepository
     ? await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
     : null;
@@ -68,14 +79,42 @@ export async function checkScope(root: string, isRepository: boolean, scope: rea
   );
   // Git lists a submodule or a nested repository as one entry.
   const reachesInto = (glob: string) => files.some((path) => glob.startsWith(path.endsWith("/") ? path : `${path}/`));
+  const meant = meantFromSubfolder(typed, files);
   if (!files.some(matcherFor(scope)) && !scope.some(reachesInto)) {
     throw new InputError(
       `The scope (${listSome(scope)}) matches no file in ${root}.`,
-      "Globs start at the repository's root, and ignored files do not count: try src/**.",
+      meant.size > 0
+        ? `Globs start at the repository's root, not in ${typed.subfolder}: try ${[...meant.values()].join(" and ")}.`
+        : `Globs start at the repository's root, and ignored files do not count. The root holds ${topOf(files)}.`,
     );
   }
   const idle = scope.filter((glob) => !glob.startsWith("!") && !files.some(matcherFor([glob])) && !reachesInto(glob));
-  return idle.length > 0 ? [`These globs of the scope match no file yet: ${listSome(idle)}.`] : [];
+  return [
+    ...(idle.length > 0 ? [`These globs of the scope match no file yet: ${listSome(idle)}.`] : []),
+    ...[...meant].map(
+      ([glob, fromRoot]) =>
+        `Globs start at the repository's root, so ${glob} matches nothing in ${typed.subfolder}. For that, write ${fromRoot}.`,
+    ),
+  ];
+}
+
+/** Each glob that fits the subfolder's files only when read from there, with its spelling from the root. */
+function meantFromSubfolder({ subfolder, globs }: Typed, files: readonly string[]): Map<string, string> {
+  const own = files.filter((path) => path.startsWith(`${subfolder}/`));
+  const meant = new Map<string, string>();
+  for (const glob of globs) {
+    const bare = glob.replace(/^!/, "");
+    const fromRoot = posix.join(literalGlob(subfolder), bare);
+    if (own.some(matcherFor([fromRoot])) && !own.some(matcherFor([bare])))
+      meant.set(glob, bare === glob ? fromRoot : `!${fromRoot}`);
+  }
+  return meant;
+}
+
+function topOf(files: readonly string[]): string {
+  const names = [...new Set(files.map((path) => path.replace(/\/.*/s, "/")))];
+  const folders = names.filter((name) => name.endsWith("/"));
+  return listSome(folders.length > 0 ? folders : names) || "no file";
 }
 
 function filesUnder(root: string, folder = ""): string[] {

@@ -10,7 +10,15 @@ import { makeFolder, makeRepo } from "../support/repo.ts";
 
 export function checkSettings(settings = {}) {
   const unset = { report: null, pin_command: null, test_files: null };
-  return { commands: [], timeout_seconds: 60, known_failures: false, require_pins: false, ...unset, ...settings };
+  return {
+    commands: [],
+    dir: ".",
+    timeout_seconds: 60,
+    known_failures: false,
+    require_pins: false,
+    ...unset,
+    ...settings,
+  };
 }
 
 export const nodeTest = (name, body, head = "") =>
@@ -68,10 +76,17 @@ export async function startProject(files, settings, links = {}) {
     async context() {
       const current = (await tree.snapshot(before)).snapshot;
       const onSpawn = () => project.runs++;
-      return { tree, current, settings: project.settings, knownFailures: project.knownFailures, onSpawn };
+      return {
+        tree,
+        current,
+        settings: project.settings,
+        knownFailures: project.knownFailures,
+        needingCi: [],
+        onSpawn,
+      };
     },
     check: async (learnKnownFailures = false) =>
-      runChecks(await project.context(), { confirm: [], learnKnownFailures }),
+      runChecks(await project.context(), { confirm: [], mayWatch: [], learnKnownFailures }),
     async prove(...pinLists) {
       const requests = pinLists.map((pins, index) => ({ id: `src/calc.js:${index}:logic`, pins, before }));
       return [...(await provePins(await project.context(), requests)).values()];
