@@ -68,7 +68,7 @@ export function knownFailuresOf({ settings, knownFailures }: CheckContext, comma
 }
 
 /** A pin's command is none of the checks, but as a rule it starts the same runner. */
-function ciFor({ settings, needingCi }: CheckContext, command: string): { CI?: string } {
+function ciFor({ settings, needingCi = [] }: CheckContext, command: string): { CI?: string } {
   const isNeeded = settings.commands.includes(command) ? needingCi.includes(command) : needingCi.length > 0;
   return isNeeded ? { CI: "1" } : {};
 }

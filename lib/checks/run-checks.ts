@@ -6,7 +6,7 @@ export interface CheckOptions {
   /** The commands that passed before the fix: each gets a second run before the fix is blamed. */
   confirm: readonly string[];
   /** The commands that get a second run, with `CI=1`, if they time out. */
-  mayWatch: readonly string[];
+  mayWatch?: readonly string[];
   /** Whether this run's own named failures count as known. */
   learnKnownFailures: boolean;
 }
@@ -21,7 +21,7 @@ export async function runChecks(context: CheckContext, options: CheckOptions): P
   const results: CheckResult[] = [];
   for (const command of context.settings.commands) {
     const first = await run(command);
-    if (hasTimedOut(first) && options.mayWatch.includes(command)) {
+    if (hasTimedOut(first) && options.mayWatch?.includes(command)) {
       const withCi = await run(command, { CI: "1" });
       results.push(hasTimedOut(withCi) ? first : { ...withCi, needsCi: true });
       continue;

@@ -11,7 +11,7 @@ export interface CheckContext extends Supervision {
   /** For each command, the tests that were failing when the series began and are set aside. */
   knownFailures: Readonly<Record<string, readonly string[]>>;
   /** The commands that watch for changes unless `CI` is set. */
-  needingCi: readonly string[];
+  needingCi?: readonly string[];
 }
 
 export interface PinRequest {

@@ -55,15 +55,18 @@ export async function doCodeWork(
 }
 
 async function check(context: CheckContext, ledger: Ledger): Promise<CodeReply> {
-  const { run } = ledger;
+  const { run, series } = ledger;
   const unbroken = checksNoFixBroke(ledger);
   const isOnCi = process.env.CI === "1" || process.env.CI === "true";
   const results = await runChecks(context, {
     confirm: run.passing,
-    mayWatch: isOnCi ? [] : unbroken.filter((command) => !context.needingCi.includes(command)),
+    mayWatch: isOnCi ? [] : unbroken.filter((command) => !series.checks_needing_ci.includes(command)),
     learnKnownFailures: mayLearnFailures(ledger),
   });
-  const needingCi = [...context.needingCi, ...results.filter(({ needsCi }) => needsCi).map(({ command }) => command)];
+  const needingCi = [
+    ...series.checks_needing_ci,
+    ...results.filter(({ needsCi }) => needsCi).map(({ command }) => command),
+  ];
   for (const [index, result] of results.entries()) {
     const hasFailures = !result.passed || Boolean(result.failing?.length);
     if (run.settings.branch && hasFailures && unbroken.includes(result.command))

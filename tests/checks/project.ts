@@ -81,12 +81,12 @@ export async function startProject(files, settings, links = {}) {
         current,
         settings: project.settings,
         knownFailures: project.knownFailures,
-        needingCi: [],
+
         onSpawn,
       };
     },
     check: async (learnKnownFailures = false) =>
-      runChecks(await project.context(), { confirm: [], mayWatch: [], learnKnownFailures }),
+      runChecks(await project.context(), { confirm: [], learnKnownFailures }),
     async prove(...pinLists) {
       const requests = pinLists.map((pins, index) => ({ id: `src/calc.js:${index}:logic`, pins, before }));
       return [...(await provePins(await project.context(), requests)).values()];
