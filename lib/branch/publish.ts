@@ -4,11 +4,12 @@ import { resultOf } from "../engine/outcome.ts";
 import { isGuardReason } from "../engine/record.ts";
 import type { Branch } from "../engine/series.ts";
 import type { CodeReply } from "../engine/task.ts";
-import { writeAtomic } from "../files.ts";
 import { runProcess, type Supervision } from "../process/run-process.ts";
-import { markdownReport } from "../report/markdown.ts";
+import { inert } from "../report/inert.ts";
+import { pullRequestBody } from "../report/markdown.ts";
 import { headline } from "../report/wording.ts";
-import { clip, oneLine, shellWord } from "../text.ts";
+import { clip, oneLine, printable, shellWord } from "../text.ts";
+import { writeInside } from "../tree/inside.ts";
 import { commitRound, hasOwnCommits } from "./commits.ts";
 import { destinationOf } from "./destination.ts";
 import { holdsUnsavedWork } from "./unsaved.ts";
@@ -69,10 +70,10 @@ async function openPullRequest(
 
   const { remote, flags } = await destinationOf(cwd, branch.base_branch, head);
   const result = resultOf(ledger);
-  const title = clip(oneLine(`Improve ${settings.topic}: ${headline(result)}`), 200);
+  const title = clip(inert(printable(oneLine(`Improve ${settings.topic}: ${headline(result)}`))), 200);
   // In a file, so that the command works when the user runs it again.
   const body = join(ledger.run.out_dir, "pull-request.md");
-  writeAtomic(body, markdownReport({ ...ledger, result }));
+  writeInside(ledger.run.repo_root, body, pullRequestBody({ ...ledger, result }));
   const push: Command = ["git", "push", "--quiet", remote, `refs/heads/${head}:refs/heads/${head}`];
   const create: Command = ["gh", "pr", "create", "--draft", ...flags, `--title=${title}`, `--body-file=${body}`];
 

@@ -1,11 +1,9 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
 import { InputError } from "../errors.ts";
-import { pathWithin, writeAtomic } from "../files.ts";
+import { pathWithin } from "../files.ts";
 import { hideFromGit } from "../ledger/save.ts";
 import { git } from "../tree/git.ts";
-import { obstacleAbove } from "../tree/write-files.ts";
+import { obstacleAbove, removeInside, writeInside } from "../tree/inside.ts";
 
 export const manifestSchema = z.object({
   format: z.literal("code-improver-artifact-1"),
@@ -23,8 +21,9 @@ export type Manifest = z.infer<typeof manifestSchema>;
 /** The folder may hold what was downloaded, so a link in it is replaced and never written through. */
 export function writeFiles(folder: string, files: Iterable<readonly [string, string | Buffer]>): void {
   for (const [name, content] of files) {
-    rmSync(join(folder, obstacleAbove(folder, name) ?? name), { force: true });
-    writeAtomic(join(folder, name), content);
+    const obstacle = obstacleAbove(folder, name);
+    if (obstacle) removeInside(folder, obstacle);
+    writeInside(folder, name, content);
   }
 }
 

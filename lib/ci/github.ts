@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import type { Finding } from "../engine/finding.ts";
 import { clip, defused, oneLine, paragraphs, printable } from "../text.ts";
-import { isPlainPath } from "../tree/write-files.ts";
+import { isPlainPath } from "../tree/inside.ts";
 
 // How a step speaks to GitHub's runner.
 

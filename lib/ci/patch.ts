@@ -1,13 +1,12 @@
 import { join } from "node:path";
 import { STATE_FOLDER } from "../ledger/place.ts";
-import { statOf } from "../tree/disk.ts";
 import { tryGit } from "../tree/git.ts";
-import { foldersAbove, joinNul, onDisk, splitNul } from "../tree/names.ts";
+import { isPlainPath, linkAbove } from "../tree/inside.ts";
+import { joinNul, splitNul } from "../tree/names.ts";
 import { protectedBy } from "../tree/protect.ts";
 import { trackedAmong } from "../tree/repository.ts";
 import { storeGit } from "../tree/store.ts";
 import { uncommittedPaths } from "../tree/uncommitted.ts";
-import { isPlainPath } from "../tree/write-files.ts";
 
 // Patches go through the snapshot store's git, which converts no line ends and runs no filters.
 
@@ -26,11 +25,10 @@ export async function pathsOfPatch(store: string, patch: Buffer): Promise<string
 /** The paths that no run could have put in a patch: outside the tree, ours, protected, or ignored and so unseen. */
 export async function forbiddenAmong(root: string, paths: readonly string[], protect: readonly string[]) {
   const isProtected = protectedBy(protect);
-  const isLink = (folder: string) => statOf(onDisk(root, folder))?.isSymbolicLink();
   const forbidden = paths.filter(
     (path) =>
       !isPlainPath(path) ||
-      foldersAbove(path).some(isLink) ||
+      linkAbove(root, path) ||
       path.toLowerCase().split("/")[0] === STATE_FOLDER ||
       isProtected(path) ||
       isProtected(path.toLowerCase()),

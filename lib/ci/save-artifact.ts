@@ -4,6 +4,7 @@ import { InputError } from "../errors.ts";
 import { withLock } from "../ledger/lock.ts";
 import { digest, type Place, snapshotStore } from "../ledger/place.ts";
 import { readStored, type Stored } from "../ledger/read.ts";
+import { resolved } from "../ledger/run-folder.ts";
 import { figuresOf } from "../report/figures.ts";
 import { FORMATS, renderReport } from "../report/formats.ts";
 import { readRoundFiles } from "../report/round-files.ts";
@@ -12,6 +13,7 @@ import { busyMessage, makeWay } from "../run/make-way.ts";
 import { storedTreeOf } from "../run/work-tree.ts";
 import { jsonText, listSome } from "../text.ts";
 import { namesIn, statOf } from "../tree/disk.ts";
+import { assertNoPlantedLink } from "../tree/named-output.ts";
 import { loadRecord } from "../tree/records.ts";
 import { keepOutOfTree, type Manifest, manifestSchema, writeFiles } from "./artifact-files.ts";
 import { ARTIFACT_FILES } from "./artifact-names.ts";
@@ -25,6 +27,7 @@ export interface SavedArtifact {
 
 /** Writes all that another machine needs to read a run or to carry it on. */
 export async function saveArtifact(place: Place, folder: string): Promise<SavedArtifact> {
+  await assertNoPlantedLink(folder, { isFolder: true });
   assertFree(folder);
   const stored = await settled(place);
   const { ledger } = stored;
@@ -36,7 +39,7 @@ export async function saveArtifact(place: Place, folder: string): Promise<SavedA
   files.set(ARTIFACT_FILES.patch, patch);
   files.set(ARTIFACT_FILES.ledger, jsonText(ledger));
   files.set(ARTIFACT_FILES.manifest, jsonText(manifest));
-  await keepOutOfTree(place.repository.root, folder);
+  await keepOutOfTree(place.repository.root, resolved(folder));
   writeFiles(folder, files);
   return { ledger, manifest, notes: leftOutNotes(manifest) };
 }

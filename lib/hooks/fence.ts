@@ -1,7 +1,8 @@
 import { join, resolve } from "node:path";
 import type { Run } from "../engine/run.ts";
-import { pathWithin, writeAtomic } from "../files.ts";
+import { pathWithin } from "../files.ts";
 import { STATE_FOLDER } from "../ledger/place.ts";
+import { writeInside } from "../tree/inside.ts";
 import { deny, type HookEvent, liveRunsOf } from "./event.ts";
 import { removeOlder } from "./memos.ts";
 
@@ -12,7 +13,7 @@ const MARK_KEPT_MS = 3_600_000;
 export function markAnswered({ agent_id }: HookEvent, run: Run): void {
   if (!/^[\w-]+$/.test(agent_id)) return;
   const folder = join(run.repo_root, MARKS_FOLDER);
-  writeAtomic(join(folder, agent_id), "");
+  writeInside(run.repo_root, join(folder, agent_id), "");
   removeOlder(folder, MARK_KEPT_MS);
 }
 

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { isWhole, type Ledger, type Memory } from "../engine/ledger.ts";
-import { readIfPresent, writeAtomic } from "../files.ts";
+import { readIfPresent } from "../files.ts";
+import { writeInside } from "../tree/inside.ts";
 import { parseLedger } from "./parse-ledger.ts";
 import { digest } from "./place.ts";
 import { isOwnExport, type Stored } from "./read.ts";
@@ -31,7 +32,7 @@ export function takeIn(root: string, stored: Stored | null, outDir: string): Inh
     const original = join(outDir, "ledger.v1.json");
     const isTaken = (readIfPresent(original) ?? text) !== text;
     const copy = isTaken ? join(outDir, `ledger.v1.${digest(text).slice(0, 8)}.json`) : original;
-    writeAtomic(copy, text, { durable: true });
+    writeInside(root, copy, text, { durable: true });
     return { previous: given, notes: [`Imported a version 1 ledger. The original is kept as ${copy}.`] };
   }
   // Where a ledger lives is for this machine to say, never for the file.
@@ -57,6 +58,6 @@ export function shelveRunFiles(outDir: string, runId: string): void {
   const names = existsSync(outDir) ? readdirSync(outDir).filter((name) => RUN_FILE.test(name)) : [];
   if (names.length === 0) return;
   const shelf = join(outDir, shelfOf(runId));
-  writeAtomic(join(shelf, "status.md"), readIfPresent(join(outDir, "status.md")) ?? "");
+  writeInside(outDir, join(shelf, "status.md"), readIfPresent(join(outDir, "status.md")) ?? "");
   for (const name of names) renameSync(join(outDir, name), join(shelf, name));
 }

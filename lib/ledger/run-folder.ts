@@ -117,6 +117,7 @@ export function assertHoldsNoLink(root: string, folder: string): void {
   if (link) throw new InputError(`${link} is a symbolic link.`, "Remove the link and run again.");
 }
 
-function resolved(path: string): string {
+/** With every link followed, though the path need not exist yet. */
+export function resolved(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(resolved(dirname(path)), basename(path));
 }

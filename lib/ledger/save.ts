@@ -5,6 +5,7 @@ import { InputError } from "../errors.ts";
 import { pathWithin, readIfPresent, writeAtomic } from "../files.ts";
 import { statusPage } from "../report/status-page.ts";
 import { oneLine, printable } from "../text.ts";
+import { pathInside, writeInside } from "../tree/inside.ts";
 import { envelopeText } from "./envelope.ts";
 import { digest, type Place, privateLedgerFile, STATE_FOLDER } from "./place.ts";
 import { exportText } from "./read.ts";
@@ -35,13 +36,14 @@ export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledg
   }
   const ledger = { ...draft, revision: Math.max(draft.revision, madeFrom ?? 0) + 1 };
   const { out_dir: outDir } = ledger.run;
-  hideFromGit(place.repository.root, outDir);
+  const { root } = place.repository;
+  hideFromGit(root, outDir);
 
   const text = exportText(ledger);
   writeAtomic(privateLedgerFile(place), envelopeText(ledger.revision, text, digestOfExport(outDir)), { durable: true });
-  writeAtomic(exportFile(outDir), text);
-  writeAtomic(join(outDir, "state.yaml"), stateText(ledger));
-  writeAtomic(join(outDir, "status.md"), statusPage(ledger));
+  writeInside(root, exportFile(outDir), text);
+  writeInside(root, join(outDir, "state.yaml"), stateText(ledger));
+  writeInside(root, join(outDir, "status.md"), statusPage(ledger));
   return ledger;
 }
 
@@ -51,13 +53,13 @@ export function hideFromGit(root: string, outDir = join(root, STATE_FOLDER)): vo
   const rules = readIfPresent(join(stateFolder, ".gitignore")) ?? "*";
   const isCovered = pathWithin(stateFolder, outDir) !== null && rules.trim() === "*";
   for (const folder of isCovered ? [stateFolder] : [stateFolder, outDir]) {
-    if (!existsSync(join(folder, ".gitignore"))) writeAtomic(join(folder, ".gitignore"), "*\n");
+    if (!existsSync(join(folder, ".gitignore"))) writeInside(root, join(folder, ".gitignore"), "*\n");
   }
 }
 
 export function appendLog(root: string, runId: string, text: string): void {
   try {
-    const log = openSync(join(root, STATE_FOLDER, "log"), APPEND_TO_NO_LINK);
+    const log = openSync(pathInside(root, `${STATE_FOLDER}/log`), APPEND_TO_NO_LINK);
     writeSync(log, `${new Date().toISOString()} ${runId} ${printable(oneLine(text))}\n`);
     closeSync(log);
   } catch {

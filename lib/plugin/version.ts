@@ -7,6 +7,7 @@ import type { Ledger } from "../engine/ledger.ts";
 import type { Snapshot } from "../engine/tree-facts.ts";
 import { readIfPresent } from "../files.ts";
 import { cleanText } from "../text.ts";
+import { statInside } from "../tree/inside.ts";
 import type { WorkingTree } from "../tree/types.ts";
 import { foldersUpFrom, marketplaceManifest, pluginManifest } from "./manifest.ts";
 
@@ -56,7 +57,7 @@ export async function setVersion(tree: WorkingTree, { run, series }: Ledger): Pr
 /** Replaces one value and keeps every other byte. */
 function setIn(root: string, file: string, pathIn: (text: string) => JSONPath | null, version: string): boolean {
   const absolute = join(root, file);
-  const text = lstatSync(absolute, { throwIfNoEntry: false })?.isFile() ? readIfPresent(absolute) : null;
+  const text = statInside(root, file)?.isFile() ? readIfPresent(absolute) : null;
   const path = text === null ? null : pathIn(text);
   if (text === null || path === null) return false;
   const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";

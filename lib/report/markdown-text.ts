@@ -4,7 +4,7 @@ import { fenced, oneLine, printable } from "../text.ts";
 export function inline(text: string): string {
   return printable(oneLine(text))
     .replace(/[\\`*_[\]<>|~&#!$]/g, "\\$&")
-    .replace(/@|:(?=\/\/)|(?<=www)\./gi, "$&\u2060")
+    .replace(/@|#(?=\d)|\bGH-(?=\d)|:(?=\/\/)|(?<=www)\./gi, "$&\u2060")
     .replace(/^[-+=]|(?<=^\d+)[.)](?= |$)/, "\\$&");
 }
 

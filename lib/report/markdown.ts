@@ -16,11 +16,13 @@ import {
   topicOf,
   whereIs,
 } from "./contents.ts";
+import { inert } from "./inert.ts";
 import { block, inline } from "./markdown-text.ts";
 import { findingText } from "./status-page.ts";
 import { proofLine, roundName } from "./wording.ts";
 
-/** GitHub refuses a pull request's body of more than 65,536 characters. */
+/** GitHub refuses a longer body for a pull request. */
+const LONGEST_BODY = 65_536;
 const PULL_REQUEST_LIMIT = 60_000;
 const ROOM_FOR_TITLES = 1000;
 
@@ -30,6 +32,12 @@ interface Section {
   /** Lines of one list or table, rather than paragraphs. */
   tight?: true;
   head?: string;
+}
+
+/** A squash merge makes the body a commit message, where neither a fence nor a backslash holds an order back. */
+export function pullRequestBody(ledger: Ledger): string {
+  const body = inert(markdownReport(ledger));
+  return body.length <= LONGEST_BODY ? body : inert(markdownReport(ledger, LONGEST_BODY / 2));
 }
 
 /** The report as Markdown of at most `limit` characters. What does not fit is left out whole, and counted. */

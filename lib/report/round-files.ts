@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Ledger, Round } from "../engine/ledger.ts";
 import { shelfOf } from "../ledger/between-runs.ts";
 import { statOf } from "../tree/disk.ts";
-import { obstacleAbove } from "../tree/write-files.ts";
+import { obstacleAbove } from "../tree/inside.ts";
 import { roundsOfSeries } from "./contents.ts";
 import type { Source } from "./source.ts";
 

@@ -4,7 +4,7 @@ import type { Ledger } from "../engine/ledger.ts";
 import { findingsOf, isBlocking } from "../engine/queries.ts";
 import { digest } from "../ledger/place.ts";
 import { paragraphs, printable } from "../text.ts";
-import { isPlainPath } from "../tree/write-files.ts";
+import { isPlainPath } from "../tree/inside.ts";
 import { groupFindings, outcomeLine, wasLookedAt } from "./contents.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { metricsOf } from "../../metrics/collect.ts";
 import type { Ledger, Round } from "../engine/ledger.ts";
 import { latestRound } from "../engine/queries.ts";
-import { writeAtomic } from "../files.ts";
 import type { Place } from "../ledger/place.ts";
 import { appendLog, hideFromGit, save } from "../ledger/save.ts";
 import { roundPage } from "../report/status-page.ts";
 import { activityOf, headline, roundLine } from "../report/wording.ts";
+import { writeInside } from "../tree/inside.ts";
 import { patchOrWhyNot, storedTreeOf } from "./work-tree.ts";
 
 /**
@@ -16,7 +16,8 @@ import { patchOrWhyNot, storedTreeOf } from "./work-tree.ts";
 export async function commit(place: Place, before: Ledger | null, after: Ledger): Promise<Ledger> {
   const { run, result } = after;
   const tree = storedTreeOf(place.repository, run);
-  const write = (name: string, content: string | Buffer) => writeAtomic(join(run.out_dir, name), content);
+  const write = (name: string, content: string | Buffer) =>
+    writeInside(run.repo_root, join(run.out_dir, name), content);
   const log: string[] = before?.run.id === run.id ? [] : [`started ${run.settings.mode} on ${run.settings.target}`];
   hideFromGit(run.repo_root, run.out_dir);
 

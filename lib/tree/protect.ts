@@ -3,6 +3,13 @@ import { matcherFor } from "../engine/scope.ts";
 
 export const DEFAULT_PROTECT: readonly string[] = ["**/.env*", ".code-improver.yaml"];
 
+/** Matched apart from the user's globs, so that no `!` among them takes a path out. */
+function isBuiltIn(path: string): boolean {
+  builtIn ??= matcherFor(DEFAULT_PROTECT);
+  return builtIn(path);
+}
+let builtIn: ((path: string) => boolean) | undefined;
+
 /** By list of globs. A step asks for the same one many times, and some steps never match a path at all. */
 const compiled = new Map<string, (path: string) => boolean>();
 
@@ -10,8 +17,9 @@ const compiled = new Map<string, (path: string) => boolean>();
 export function protectedBy(...lists: (readonly string[])[]): (path: string) => boolean {
   const distinct = new Map(lists.map((globs) => [globs.join("\0"), globs]));
   return (path) => {
+    if (isBuiltIn(path)) return true;
     for (const [key, globs] of distinct) {
-      const matches = compiled.get(key) ?? matcherFor([...DEFAULT_PROTECT, ...globs]);
+      const matches = compiled.get(key) ?? matcherFor(globs);
       compiled.set(key, matches);
       if (matches(path)) return true;
     }

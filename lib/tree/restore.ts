@@ -2,11 +2,12 @@ import * as fs from "node:fs";
 import { codeOf, messageOf } from "../errors.ts";
 import { type StoredFile, storedFiles, withContent } from "./contents.ts";
 import { entriesIn, statOf } from "./disk.ts";
+import { isPlainPath, obstacleAbove, statInside } from "./inside.ts";
 import { MAX_STORED_FILE_BYTES } from "./limits.ts";
 import { childOf, foldersAbove, onDisk, parentOf } from "./names.ts";
 import { type Baseline, loadBaseline, type SnapshotRecord } from "./records.ts";
 import type { RestoreReport } from "./types.ts";
-import { isPlainPath, obstacleAbove, placeFile } from "./write-files.ts";
+import { placeFile } from "./write-files.ts";
 
 export interface RestoreRequest {
   root: string;
@@ -40,7 +41,7 @@ export async function restoreFiles({ root, store, record, paths, asideFolder }: 
   }
 
   function takeAway(path: string): string | undefined {
-    const stats = obstacleAbove(root, path) ? undefined : statOf(onDisk(root, path));
+    const stats = statInside(root, path);
     if (!stats) return undefined;
     if (stats.isDirectory()) return "it is a folder";
     moveAside(root, path, asideFolder);

@@ -2,19 +2,9 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { type StoredFile, storedFiles, withContent } from "./contents.ts";
 import { statOf } from "./disk.ts";
-import { childOf, foldersAbove, onDisk, parentOf } from "./names.ts";
+import { isPlainPath, obstacleAbove, removeInside } from "./inside.ts";
+import { childOf, onDisk, parentOf } from "./names.ts";
 import type { SnapshotRecord } from "./records.ts";
-
-/** Whether the path stays under the root, and out of any git directory. */
-export function isPlainPath(path: string): boolean {
-  const parts = path.split(process.platform === "win32" ? /[\\/:]/ : "/");
-  return !path.includes("\0") && parts.every((part) => !/^(\.{0,2}|\.git)$/i.test(part));
-}
-
-/** The file or symbolic link that stands where one of the path's folders should. */
-export function obstacleAbove(root: string, path: string): string | undefined {
-  return foldersAbove(path).find((folder) => statOf(onDisk(root, folder))?.isDirectory() === false);
-}
 
 /** Replaces the file in one step, and never writes through a link. */
 export function placeFile(root: string, { path, isLink, mode }: StoredFile, content: Buffer): void {
@@ -35,7 +25,7 @@ export function placeFile(root: string, { path, isLink, mode }: StoredFile, cont
 export async function copyFiles(store: string, record: SnapshotRecord, folder: string, paths?: readonly string[]) {
   const files = await storedFiles(store, record, paths);
   const watched = new Set(record.watched.map(([path]) => path));
-  const clear = (path: string) => rmSync(onDisk(folder, path), { recursive: true, force: true });
+  const clear = (path: string) => removeInside(folder, path);
   mkdirSync(folder, { recursive: true });
   for (const path of paths ?? []) {
     if (!isPlainPath(path) || watched.has(path) || obstacleAbove(folder, path)) continue;

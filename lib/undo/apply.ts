@@ -9,6 +9,7 @@ import { amend } from "../run/amend.ts";
 import { plural } from "../text.ts";
 import type { WorkingTree } from "../tree/types.ts";
 import type { Plan, Refusal, Step } from "./plan.ts";
+import { assertSameBranch } from "./same-branch.ts";
 import type { Subject, Undo } from "./subject.ts";
 import { assertStored } from "./versions.ts";
 
@@ -75,8 +76,11 @@ function changeUndos({ place, ledger, series }: Subject, change: (undos: Undo[])
 }
 
 /** The user may have typed while the question was open, so the tree is looked at once more. */
-async function restore({ place, series }: Subject, tree: WorkingTree, plan: Plan, applied: Applied): Promise<void> {
-  const typed = await changedPaths(tree, plan.now, (await tree.snapshot(plan.now)).snapshot);
+async function restore(subject: Subject, tree: WorkingTree, plan: Plan, applied: Applied): Promise<void> {
+  const { place, series } = subject;
+  const { snapshot: now } = await tree.snapshot(plan.now);
+  await assertSameBranch(subject, tree, now);
+  const typed = await changedPaths(tree, plan.now, now);
   for (const { path } of plan.steps)
     if (typed.has(path)) applied.refused.push({ path, why: "it was edited while the question was open" });
 

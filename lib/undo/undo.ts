@@ -7,6 +7,7 @@ import type { Repository, WorkingTree } from "../tree/types.ts";
 import { type Applied, applyRedo, applyUndo } from "./apply.ts";
 import type { Extent } from "./extent.ts";
 import { type Plan, planRedo, planUndo, type Step } from "./plan.ts";
+import { assertSameBranch } from "./same-branch.ts";
 import { changingSeries, latestUndo, type Subject, treeHolding } from "./subject.ts";
 import {
   elsewhereLines,
@@ -51,6 +52,7 @@ export async function undo(ledgers: readonly Stored[], extent: Extent, earlier: 
   if (!tree) return told(dialogue, ...elsewhereLines(subject), ...hint);
 
   const plan = await planUndo(subject, tree, extent);
+  await assertSameBranch(subject, tree, plan.now);
   const what = extentOf(subject, extent);
   if (plan.steps.length + plan.refused.length === 0)
     return told(dialogue, `Nothing to undo: none of ${what} is in the tree.`, ...hint);
@@ -69,6 +71,7 @@ export async function redo(ledgers: readonly Stored[], dialogue: Dialogue): Prom
   if (!tree) return told(dialogue, ...elsewhereLines(subject));
 
   const plan = await planRedo(subject, tree, record);
+  await assertSameBranch(subject, tree, plan.now);
   if (plan.steps.length + plan.refused.length === 0) {
     if (!dialogue.dryRun) await applyRedo(subject, tree, plan, record);
     return told(dialogue, `Nothing to redo: the files are as they were before the undo of ${record.at}.`);

@@ -9,6 +9,7 @@ import { exportFile } from "../../ledger/save.ts";
 import { FORMATS, type Format, renderReport } from "../../report/formats.ts";
 import { findSource, type Source } from "../../report/source.ts";
 import { defused } from "../../text.ts";
+import { assertNoPlantedLink } from "../../tree/named-output.ts";
 import { requireLedgers, requireRepository } from "../locate.ts";
 import { warn, write } from "../output.ts";
 
@@ -44,6 +45,7 @@ export function define(command: Command): void {
       const source = await findSource(name);
       const text = await renderReport(source, chosen);
       if (output === undefined || output === "-") return write(text);
+      await assertNoPlantedLink(resolve(output));
       writeReport(resolve(output), text, source);
       return warn(`Wrote ${resolve(output)}`);
     });

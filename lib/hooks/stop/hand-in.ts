@@ -12,6 +12,7 @@ import { step, stopRun } from "../../run/step.ts";
 import { storedTreeOf } from "../../run/work-tree.ts";
 import { cleanText, tryJson } from "../../text.ts";
 import { statOf } from "../../tree/disk.ts";
+import { pathInside } from "../../tree/inside.ts";
 
 /** Moves the run on by what the turn has left on disk, if anything. Null if it was replaced meanwhile. */
 export async function handIn(conversation: Conversation): Promise<Ledger | null> {
@@ -37,7 +38,7 @@ async function hasDraft({ place, ledger: { run } }: Conversation): Promise<boole
 }
 
 async function handInVerdicts({ place, ledger }: Conversation, task: Task): Promise<Ledger | null> {
-  const path = verdictsFile(ledger, task);
+  const path = pathInside(place.repository.root, verdictsFile(ledger, task));
   if (!statOf(path)?.isFile()) return ledger;
   const next = await step(place, task.ticket, readVerdicts(path, ledger.run.work_root));
   // A refused reply keeps its ticket, and must not be counted a second time.

@@ -1,13 +1,12 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import type { Ledger } from "../../engine/ledger.ts";
-import { writeAtomic } from "../../files.ts";
 import { type Place, placeOfTicket, STATE_FOLDER } from "../../ledger/place.ts";
 import { readStored } from "../../ledger/read.ts";
-import { assertNotLinkedAway } from "../../ledger/run-folder.ts";
 import { readUntracked } from "../../ledger/tracked.ts";
 import { tryJson } from "../../text.ts";
+import { removeInside, writeInside } from "../../tree/inside.ts";
 import { findRepository } from "../../tree/repository.ts";
 
 const MARKERS_FOLDER = `${STATE_FOLDER}/.conversations`;
@@ -39,13 +38,11 @@ export function readMarker(root: string, session: string): Marker | null {
 }
 
 export function writeMarker(root: string, session: string, marker: Marker): void {
-  assertNotLinkedAway(root, MARKERS_FOLDER);
-  writeAtomic(join(root, MARKERS_FOLDER, session), `${JSON.stringify(marker)}\n`);
+  writeInside(root, join(root, MARKERS_FOLDER, session), `${JSON.stringify(marker)}\n`);
 }
 
 export function removeMarker(root: string, session: string): void {
-  assertNotLinkedAway(root, MARKERS_FOLDER);
-  rmSync(join(root, MARKERS_FOLDER, session), { force: true });
+  removeInside(root, join(MARKERS_FOLDER, session));
 }
 
 /** The folders at and above this one that hold our state, nearest first: the conversation may be in a submodule. */

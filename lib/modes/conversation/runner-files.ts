@@ -3,9 +3,9 @@ import { basename, dirname, join } from "node:path";
 import type { Ledger } from "../../engine/ledger.ts";
 import { currentRound } from "../../engine/phase.ts";
 import { isAgentWork, type Task } from "../../engine/task.ts";
-import { writeAtomic } from "../../files.ts";
 import { repairPrompt } from "../../prompts/fix.ts";
 import { requestFor } from "../../run/request.ts";
+import { writeInside } from "../../tree/inside.ts";
 import type { Conversation } from "./marker.ts";
 
 export function runnersFolder({ run }: Ledger): string {
@@ -51,7 +51,7 @@ export async function writePrompt(
   const role = (work.kind === "review" && work.persona) || work.kind;
   const name = `round-${currentRound(ledger)}-${role}-${ticket.split(".").at(-1)}.prompt.md`;
   const path = join(runnersFolder(ledger), name);
-  writeAtomic(path, `${text}\n`);
+  writeInside(ledger.run.repo_root, path, `${text}\n`);
   return { path, text };
 }
 
@@ -66,6 +66,6 @@ export async function writeRunner(conversation: Conversation): Promise<void> {
     'cd "$(dirname "$0")" || exit',
     `exec ${runnerCommand(ledger)} "$@"`,
   ];
-  writeAtomic(script, `${lines.join("\n")}\n`);
+  writeInside(ledger.run.repo_root, script, `${lines.join("\n")}\n`);
   chmodSync(script, 0o755);
 }

@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { settingsLine } from "../../cli/progress.ts";
 import { withAgentsConfirmed } from "../../cli/run-to-end.ts";
 import { InputError } from "../../errors.ts";
@@ -6,6 +5,7 @@ import { quoted } from "../../prompts/common.ts";
 import { ownerFor } from "../../run/owner.ts";
 import { type RunPlan, type Started, startRun } from "../../run/start.ts";
 import { clip, paragraphs } from "../../text.ts";
+import { removeInside } from "../../tree/inside.ts";
 import { preparePlan } from "../plan/prepare.ts";
 import { type PlanRequest, planSubject } from "../plan/subject.ts";
 import { prepareReview, type ReviewRequest } from "../review/prepare.ts";
@@ -59,7 +59,7 @@ async function takeUp(started: Started, session: string): Promise<string> {
   const earlier = await conversationIn(root, readMarker(root, session)?.run ?? "");
   if (earlier) await letGo(earlier, "abandoned", "Superseded by a new run from the same conversation.");
   await sweepWorktrees(place.repository);
-  rmSync(runnersFolder(ledger), { recursive: true, force: true });
+  removeInside(root, runnersFolder(ledger));
 
   if (ledger.result) {
     removeMarker(root, session);

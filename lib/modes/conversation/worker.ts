@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import type { Ledger } from "../../engine/ledger.ts";
 import { currentRound } from "../../engine/phase.ts";
@@ -10,9 +10,10 @@ import { childEnvironment } from "../../process/environment.ts";
 import { drive, reloadIfChanged } from "../../run/drive.ts";
 import { endProcesses, forgetProcess, liveProcesses, registerProcess } from "../../run/processes.ts";
 import { textOf } from "../../tree/disk.ts";
+import { writeInside } from "../../tree/inside.ts";
 import { wrapUp } from "./ending.ts";
 import type { Conversation } from "./marker.ts";
-import { cliScript, isAuthors, runnerFile, runnersFolder } from "./runner-files.ts";
+import { cliScript, isAuthors, runnerFile } from "./runner-files.ts";
 
 export function awaitsReviewers(ledger: Ledger, round = currentRound(ledger)): boolean {
   return currentRound(ledger) === round && ledger.run.pending.some((task) => !isAuthors(task));
@@ -35,7 +36,7 @@ export function ensureWorker({ place, ledger }: Conversation): Promise<void> {
     if (hasWorker(place) || !latest || !awaitsReviewers(latest, round)) return;
     // A worker that was killed has left its reviewers running.
     await endProcesses(place);
-    mkdirSync(runnersFolder(ledger), { recursive: true });
+    writeInside(place.repository.root, runnerFile(ledger, "log"), "");
     const log = openSync(runnerFile(ledger, "log"), "w");
     const worker = spawn(process.execPath, [cliScript(), "converse", "work", ledger.run.id, String(round)], {
       cwd: place.repository.root,

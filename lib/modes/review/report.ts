@@ -3,11 +3,11 @@ import { type Finding, isUnsettled, placeOf } from "../../engine/finding.ts";
 import type { Ledger } from "../../engine/ledger.ts";
 import { findingsOf } from "../../engine/queries.ts";
 import { bySeverity } from "../../engine/severity.ts";
-import { writeAtomic } from "../../files.ts";
 import { inline } from "../../report/markdown-text.ts";
 import { findingText } from "../../report/status-page.ts";
 import { headline } from "../../report/wording.ts";
 import { oneLine, paragraphs } from "../../text.ts";
+import { writeInside } from "../../tree/inside.ts";
 
 /** What is open, worst first, and within a severity in the order of the code. */
 export function openFindings(ledger: Ledger): Finding[] {
@@ -30,7 +30,7 @@ export function writeReport(ledger: Ledger): void {
     result.notes.map((note) => `- ${inline(note)}`).join("\n"),
     ...openFindings(ledger).map((finding) => findingText(finding)),
   ]);
-  writeAtomic(reportFile(ledger), `${page}\n`);
+  writeInside(run.repo_root, reportFile(ledger), `${page}\n`);
 }
 
 /** A finding as plain text, for a terminal or a model. */
