@@ -1,18 +1,20 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { TAKEN_ALONG } from "../branch/commits.ts";
 import { readConfig } from "../config/read-config.ts";
+import type { Ledger } from "../engine/ledger.ts";
 import { matcherFor } from "../engine/scope.ts";
 import { InputError } from "../errors.ts";
 import { pathWithin } from "../files.ts";
 import { digest, placeFor, STATE_FOLDER } from "../ledger/place.ts";
 import { readStored } from "../ledger/read.ts";
-import { resolveBase } from "../targets/base.ts";
+import { baseOfChange, resolveBase } from "../targets/base.ts";
+import { ownFiles } from "../targets/changed-paths.ts";
 import { scopeOfChange } from "../targets/pr-scope.ts";
 import { listSome } from "../text.ts";
-import { git, tryGit } from "../tree/git.ts";
+import { gitBytes, tryGit } from "../tree/git.ts";
+import { splitNul } from "../tree/names.ts";
 import { findRepository } from "../tree/repository.ts";
-import type { Repository } from "../tree/types.ts";
-import { uncommittedPaths } from "../tree/uncommitted.ts";
 import { flagsOf } from "./options.ts";
 import { type ImproveRequest, planImprove } from "./plan-improve.ts";
 import type { RunPlan } from "./start.ts";
@@ -28,53 +30,65 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
       "Use `code-improver run` on a folder instead.",
     );
   const { root } = repository;
-  const base = await resolveBase(root, request.options.base ?? (await readConfig(root)).base);
+  const branch = (await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? "HEAD";
+  // Each branch has a ledger of its own.
+  const folder = `pr-${branch.replace(/[^\w.-]+/g, "-").slice(0, 60)}-${digest(branch).slice(0, 6)}`;
+  const out =
+    request.out === undefined ? join(root, STATE_FOLDER, folder) : resolve(realpathSync(request.cwd), request.out);
+  const runFolder = pathWithin(root, out) ?? out;
+  const ledger = readStored(placeFor(repository, runFolder))?.ledger;
+  const open = ledger && !ledger.series.ended && !request.fresh ? ledger : undefined;
+
+  const options = { ...(await readConfig(root)), ...request.options };
+  const withUncommitted = !options.branch || options.with_uncommitted === true || tookWorkAlong(open);
+  const base = await baseOfChange(root, options.base, withUncommitted);
   if (base.isCurrent)
     throw new InputError(
       `You are on the base branch, ${base.ref}.`,
       "Switch to the branch to improve, or name another base.",
     );
 
-  const branch = (await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? "HEAD";
-  // Each branch has a ledger of its own.
-  const folder = `pr-${branch.replace(/[^\w.-]+/g, "-").slice(0, 60)}-${digest(branch).slice(0, 6)}`;
-  const out =
-    request.out === undefined ? join(root, STATE_FOLDER, folder) : resolve(realpathSync(request.cwd), request.out);
-  const byTheLoop = request.fresh ? new Set() : changedByOpenSeries(repository, out);
-
-  const names = async (...args: string[]) => (await git(root, args)).split("\0").filter(Boolean);
-  const uncommitted = await uncommittedPaths(root, { untracked: request.options.with_uncommitted === true });
-  const changed = [
-    ...new Set([
-      ...(await names("diff-tree", "-r", "-z", "--name-only", base.mergeBase, "HEAD")),
-      ...uncommitted.filter((path) => !byTheLoop.has(path)),
-    ]),
-  ];
+  const notTheUsers = [STATE_FOLDER, runFolder, ...(ledger?.series.check_outputs ?? []), ...strayedIn(open)];
+  const { changed, untracked } = await ownFiles(root, base.mergeBase, {
+    withUncommitted,
+    notTheUsers,
+    protect: options.protect ?? [],
+  });
   if (changed.length === 0)
     throw new InputError(
-      `Nothing to review: this branch has no changes against ${base.ref}.`,
-      "Commit your work, or name another base.",
+      `Nothing to review: this branch has no ${withUncommitted ? "" : "committed "}changes against ${base.ref}.`,
+      `Commit your work, ${withUncommitted ? "" : "add --with-uncommitted, "}or name another base.`,
     );
+  const context = [
+    `The work under review is this branch's change against ${base.ref}: \`git diff ${base.mergeBase}\`. Report what it introduces or leaves undone, not older defects.`,
+    `Changed files: ${listSome(changed, FILES_NAMED)}`,
+    ...(untracked.length > 0 && !options.branch
+      ? [`That diff does not show these new files, so read them whole: ${listSome(untracked, FILES_NAMED)}`]
+      : []),
+  ].join("\n");
 
   const plan = await planImprove({
     ...request,
     target: root,
-    trustedRef: base.commit,
+    trustedRef: (await resolveBase(root, options.base)).commit,
     overrides: {
       topic: `${branch} against ${base.ref}`,
-      context: `The work under review is this branch's change against ${base.ref}: \`git diff ${base.mergeBase}\`. Report what it introduces or leaves undone, not older defects.\nChanged files: ${listSome(changed, FILES_NAMED)}`,
-      scope: scopeOfChange(changed, await names("ls-files", "-z")),
+      context,
+      scope: scopeOfChange(changed, splitNul(await gitBytes(root, ["ls-files", "-z"]))),
       reviewers: [{ kind: "skill", name: "pr-review-toolkit:review-pr" }],
       resume: ["pr", ...flagsOf(request.options), ...(request.out ? ["--out", request.out] : [])],
     },
   });
-  return { ...plan, out };
+  return { ...plan, out, notes: [...base.notes, ...plan.notes] };
+}
+
+function tookWorkAlong(open: Ledger | undefined): boolean {
+  return open?.series.branch?.commits.some(({ branch }) => branch.endsWith(`/${TAKEN_ALONG}`)) ?? false;
 }
 
 /** What the loop itself has changed must not widen the scope, or a second run would launder a violation. */
-function changedByOpenSeries(repository: Repository, out: string): Set<string> {
-  const ledger = readStored(placeFor(repository, pathWithin(repository.root, out) ?? out))?.ledger;
-  if (!ledger || ledger.series.ended || ledger.series.branch) return new Set();
-  const wasInScope = matcherFor(ledger.run.settings.scope);
-  return new Set(ledger.series.changed.map(({ path }) => path).filter((path) => !wasInScope(path)));
+function strayedIn(open: Ledger | undefined): string[] {
+  if (!open || open.series.branch) return [];
+  const wasInScope = matcherFor(open.run.settings.scope);
+  return open.series.changed.map(({ path }) => path).filter((path) => !wasInScope(path));
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
+import { broughtByMerge } from "../../targets/changed-paths.ts";
 import type { Repository } from "../../tree/types.ts";
 import { changedFiles, type FileDiff, fileDiffs } from "./file-diffs.ts";
 import { type LeftOut, machineWritten } from "./left-out.ts";
@@ -66,9 +67,12 @@ export function readChange(
       if ((await isNotUtf8(scratch, `${tree}:${path}`)) || (await isNotUtf8(scratch, `${mergeBase}:${oldPath}`)))
         notUtf8.push(path);
     }
+    // What is left out stays in the tree as HEAD has it, which in the middle of a merge is older than the merge base.
+    const theirs = leftOut.length > 0 ? await broughtByMerge(repository.root, mergeBase) : new Set<string>();
+    for (const path of theirs) reasons.delete(path);
     return {
       notUtf8,
-      paths: [...new Set([...paths, ...reasons.keys()])],
+      paths: [...new Set([...paths.filter((path) => !theirs.has(path)), ...reasons.keys()])],
       parts,
       leftOut: [...reasons].map(([path, why]) => ({ path, why })),
     };

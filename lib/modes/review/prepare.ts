@@ -6,7 +6,7 @@ import { InputError } from "../../errors.ts";
 import { notesOnNotUtf8 } from "../../run/not-utf8.ts";
 import { assertNotEmptyDecision, flagsOf, type GivenOptions, settingsFrom } from "../../run/options.ts";
 import type { RunPlan } from "../../run/start.ts";
-import { resolveBase } from "../../targets/base.ts";
+import { baseOfChange, resolveBase } from "../../targets/base.ts";
 import { clip, listSome, paragraphs } from "../../text.ts";
 import { tryGit } from "../../tree/git.ts";
 import { protectedBy } from "../../tree/protect.ts";
@@ -46,6 +46,7 @@ interface Subject {
   options: Options;
   /** The files as the forge lists them. */
   listed: string[];
+  notes: string[];
 }
 
 export async function prepareReview(request: ReviewRequest): Promise<PreparedReview> {
@@ -64,7 +65,8 @@ export async function prepareReview(request: ReviewRequest): Promise<PreparedRev
 }
 
 async function localWork(root: string, request: ReviewRequest): Promise<Subject> {
-  const base = await resolveBase(root, request.options.base ?? (await readConfig(root)).base);
+  const named = request.options.base ?? (await readConfig(root)).base;
+  const base = await baseOfChange(root, named);
   const branch = (await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? "HEAD";
   const log = await tryGit(root, ["log", "--no-show-signature", "--format=- %s", `${base.mergeBase}..HEAD`]);
   const given = { ...request.options, fixer: undefined };
@@ -75,8 +77,13 @@ async function localWork(root: string, request: ReviewRequest): Promise<Subject>
       log && `Its commits:\n${log}`,
     ]),
     range: { base: base.commit, mergeBase: base.mergeBase, head: null },
-    options: await modeOptions(root, { ...request, options: given, trustedRef: base.commit }),
+    options: await modeOptions(root, {
+      ...request,
+      options: given,
+      trustedRef: (await resolveBase(root, named)).commit,
+    }),
     listed: [],
+    notes: base.notes,
   };
 }
 
@@ -95,6 +102,7 @@ async function pullRequest(root: string, given: string, request: ReviewRequest):
     range,
     options: await optionsForPullRequest(root, range.base, options),
     listed: pull.files?.map(({ path }) => path) ?? [],
+    notes: [],
   };
 }
 
@@ -139,6 +147,7 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
     decision: request.decision ?? null,
     fresh: true,
     notes: [
+      ...subject.notes,
       ...describeLeftOut(change.leftOut, FILES_IN_NOTE),
       ...(change.parts.length > 1 ? [`The change is large, so it was read in ${change.parts.length} parts.`] : []),
       ...notesOnNotUtf8(change.notUtf8),
