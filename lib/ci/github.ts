@@ -10,7 +10,7 @@ type Level = "error" | "warning" | "notice";
 
 /** The only command that we give the runner. */
 export function annotate(level: Level, message: string, properties: Record<string, string | number>): void {
-  const escaped = (text: string, special: RegExp) => defused(printable(text)).replace(special, encodeURIComponent);
+  const escaped = (text: string, special: RegExp) => defused(printable(text).replace(special, encodeURIComponent));
   const pairs = Object.entries(properties).map(([key, value]) => `${key}=${escaped(String(value), /[%\n:,]/g)}`);
   process.stdout.write(`::${level} ${pairs.join(",")}::${escaped(message, /[%\n]/g)}\n`);
 }

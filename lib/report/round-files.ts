@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Ledger, Round } from "../engine/ledger.ts";
 import { shelfOf } from "../ledger/between-runs.ts";
+import { isTrackedState } from "../ledger/tracked.ts";
 import { statOf } from "../tree/disk.ts";
 import { obstacleAbove } from "../tree/inside.ts";
 import { roundsOfSeries } from "./contents.ts";
@@ -10,7 +11,7 @@ import type { Source } from "./source.ts";
 /** A file of a folder that may have come from elsewhere, where a link could lead to anything. */
 export function readPlainFile(folder: string, name: string): Buffer | null {
   const path = join(folder, name);
-  return !obstacleAbove(folder, name) && statOf(path)?.isFile() ? readFileSync(path) : null;
+  return !obstacleAbove(folder, name) && statOf(path)?.isFile() && !isTrackedState(path) ? readFileSync(path) : null;
 }
 
 function pathOf({ run }: Ledger, round: Round, name: string): string {
