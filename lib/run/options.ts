@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { isMeantFor } from "../agents/model-owner.ts";
 import { parseSpec } from "../agents/parse-spec.ts";
 import { CONFIG_FILE, type Options, type SpecOption } from "../config/options.ts";
 import { readConfig } from "../config/read-config.ts";
@@ -44,8 +45,10 @@ export function settingsFrom(
   options: Options,
   { fixer: defaultFixer, reviewers: defaultReviewers, ...basics }: Basics,
 ): Settings {
-  const tuned = (spec: AgentSpec, role: "reviewer" | "fixer" | "finalizer") =>
-    tune(spec, options[`${role}_model`], options[`${role}_effort`]);
+  const tuned = (spec: AgentSpec, role: "reviewer" | "fixer" | "finalizer", agents = [spec]) => {
+    const model = options[`${role}_model`];
+    return tune(spec, model && isMeantFor(model, spec, agents) ? model : undefined, options[`${role}_effort`]);
+  };
   const specOr = (option: SpecOption | undefined, fallback: AgentSpec) =>
     option === undefined ? fallback : parseSpec(option);
   const fixer = tuned(specOr(options.fixer, defaultFixer), "fixer");
@@ -59,7 +62,9 @@ export function settingsFrom(
   return {
     context: "",
     protect: options.protect ?? [],
-    reviewers: (options.reviewer?.map(parseSpec) ?? defaultReviewers ?? []).map((spec) => tuned(spec, "reviewer")),
+    reviewers: (options.reviewer?.map(parseSpec) ?? defaultReviewers ?? []).map((spec, _, panel) =>
+      tuned(spec, "reviewer", panel),
+    ),
     fixer,
     finalizer: options.finalizer !== undefined || isModel(finalizer) ? finalizer : null,
     finalize: { version_bump: Boolean(basics.plugin), narration_strip: true, docs_pass: true, ...options.finalize },

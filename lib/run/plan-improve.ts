@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
+import { notesOnModels } from "../agents/model-owner.ts";
 import type { Options } from "../config/options.ts";
 import type { AgentSpec } from "../engine/agent-spec.ts";
 import { folderGlob } from "../engine/scope.ts";
@@ -77,7 +78,7 @@ export async function planImprove(request: ImproveRequest): Promise<RunPlan> {
     out: request.out === undefined ? undefined : resolve(cwd, request.out),
     decision: request.decision ?? null,
     fresh: request.fresh ?? false,
-    notes,
+    notes: [...notes, ...notesOnModels(options, settings)],
   };
 }
 
