@@ -44,7 +44,7 @@ const EXAMPLES: Required<Options> = {
 const HEADER = `## Settings for code-improver. Each key is also a flag, spelled with dashes, and the flag wins.
 ## Commit this file: the commands in it are trusted as they stand at HEAD.
 ## A SPEC is claude[:model], codex[:model], agent:<plugin:name>, skill:<plugin:name> or command:<shell line>.
-## A model is one vendor's: `reviewer_model: opus` leaves Codex on its own default, and codex:<model> chooses another.
+## A model is one vendor's: opus as the reviewer_model leaves Codex on its own default, and codex:<model> chooses another.
 ## The values that are commented out are examples.
 `;
 
