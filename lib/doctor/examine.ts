@@ -83,6 +83,6 @@ async function checkConfig(root: string): Promise<Check[]> {
   const keys = Object.keys(await readConfig(root));
   if (keys.length === 0) return [ok("Config", `no ${CONFIG_FILE} sets anything, so the defaults apply`)];
   // It refuses a command that is neither committed nor allowed, as a run would.
-  await loadOptions(root, { options: {}, source: "flags" });
+  await loadOptions(root, { options: {}, source: "flags" }, "checkout");
   return [ok("Config", `${CONFIG_FILE} is valid and sets ${plural(keys.length, "option")}`)];
 }

@@ -45,7 +45,7 @@ export function planFromArguments(args: unknown, cwd: string): Promise<RunPlan> 
   if (target === undefined) throw new InputError(`${SOURCE} name no target.`, EXAMPLE);
   if (options.base)
     throw new InputError(`${SOURCE} hold a base, which only pr uses.`, "Leave it out, or give pr: true.");
-  return planImprove({ ...request, target });
+  return planImprove({ ...request, target }, "checkout");
 }
 
 /** The options' own validation knows no run keys, and would suggest an option instead. */

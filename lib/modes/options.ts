@@ -2,6 +2,7 @@ import { CLIENT_NAMES, type Client } from "../agents/client-process.ts";
 import { findClient } from "../agents/installed.ts";
 import { parseSpec } from "../agents/parse-spec.ts";
 import type { Options } from "../config/options.ts";
+import type { Work } from "../config/trusted-commit.ts";
 import { type GivenOptions, loadOptions } from "../run/options.ts";
 import { normaliseGlobs } from "../run/scope-input.ts";
 
@@ -19,11 +20,15 @@ export const IMPROVE_ONLY: Options = {
 };
 
 /** The config with what was given on top, as far as it concerns a plan or a review. */
-export async function modeOptions(root: string, given: GivenOptions): Promise<Options> {
+export async function modeOptions(root: string, given: GivenOptions, work: Work): Promise<Options> {
   const { reviewer } = given.options;
   // Codex is these modes' own default, so naming it asks for nothing that needs approval.
   const toApprove = reviewer && { reviewer: reviewer.filter((spec) => parseSpec(spec).kind !== "codex") };
-  const options = await loadOptions(root, { ...given, options: { ...given.options, ...toApprove, ...IMPROVE_ONLY } });
+  const options = await loadOptions(
+    root,
+    { ...given, options: { ...given.options, ...toApprove, ...IMPROVE_ONLY } },
+    work,
+  );
   return { ...options, reviewer: reviewer ?? options.reviewer, protect: normaliseGlobs(root, options.protect ?? []) };
 }
 

@@ -4,6 +4,7 @@ import { parseSpec } from "../agents/parse-spec.ts";
 import { CONFIG_FILE, type Options, type SpecOption } from "../config/options.ts";
 import { readConfig } from "../config/read-config.ts";
 import { commandsIn, untrustedCommands } from "../config/trust.ts";
+import { trustedCommit, type Work } from "../config/trusted-commit.ts";
 import { type AgentSpec, isModel } from "../engine/agent-spec.ts";
 import type { Settings } from "../engine/settings.ts";
 import { InputError } from "../errors.ts";
@@ -13,27 +14,29 @@ export interface GivenOptions {
   options: Options;
   /** Only the user types flags. A model may have written a workflow's arguments, and hooks run outside permission prompts. */
   source: "flags" | "arguments";
-  /** Whose committed config may name commands: the base's for a pull request. */
-  trustedRef?: string;
 }
 
 /** The config with what was given on top. A command that the user did not give is refused here, before anything runs. */
 export async function loadOptions(
   root: string,
-  { options: given, source, trustedRef = "HEAD" }: GivenOptions,
+  { options: given, source }: GivenOptions,
+  work: Work,
 ): Promise<Options> {
   const config = await readConfig(root);
   const options = { ...config, ...given, finalize: { ...config.finalize, ...given.finalize } };
-  const typed = source === "flags" ? commandsIn(given) : [];
-  const untrusted = await untrustedCommands(
-    root,
-    commandsIn(options).filter((command) => !typed.includes(command)),
-    trustedRef,
-  );
+  const typed = source === "flags" ? given : {};
+  const wanted = commandsIn(options).filter((command) => !commandsIn(typed).includes(command));
+  if (wanted.length === 0) return options;
+  const trusted = await trustedCommit(root, work, typed);
+  const untrusted = await untrustedCommands(root, wanted, trusted?.commit ?? null);
   if (untrusted.length === 0) return options;
+  const otherBase =
+    work === "branch" &&
+    options.base !== typed.base &&
+    "A base's config counts only if you type that base on the command line. ";
   throw new InputError(
-    `These would be run for you, but come from neither a flag nor ${CONFIG_FILE} as committed at ${trustedRef}: ${untrusted.map((command) => JSON.stringify(command)).join(", ")}.`,
-    `Commit them in ${CONFIG_FILE}, or approve them yourself: ${untrusted.map((command) => `code-improver allow ${shellWord(command)}`).join("; ")}`,
+    `These would be run for you, but come from neither a flag nor ${CONFIG_FILE} as committed at ${trusted?.ref ?? "a default branch"}: ${untrusted.map((command) => JSON.stringify(command)).join(", ")}.`,
+    `${otherBase || ""}Commit them in ${CONFIG_FILE}${work === "branch" ? " on the base" : ""}, or approve them yourself: ${untrusted.map((command) => `code-improver allow ${shellWord(command)}`).join("; ")}`,
   );
 }
 

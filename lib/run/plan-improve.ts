@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { notesOnModels } from "../agents/model-owner.ts";
 import type { Options } from "../config/options.ts";
+import type { Work } from "../config/trusted-commit.ts";
 import type { AgentSpec } from "../engine/agent-spec.ts";
 import { folderGlob } from "../engine/scope.ts";
 import type { Settings } from "../engine/settings.ts";
@@ -28,7 +29,7 @@ export interface ImproveRequest extends GivenOptions {
 }
 
 /** Validates a request for the improve loop. Nothing is changed unless all of it is good. */
-export async function planImprove(request: ImproveRequest): Promise<RunPlan> {
+export async function planImprove(request: ImproveRequest, work: Work): Promise<RunPlan> {
   const cwd = realpathSync(request.cwd);
   const folder = targetFolder(cwd, request.target);
   const found = await findRepository(folder);
@@ -36,7 +37,7 @@ export async function planImprove(request: ImproveRequest): Promise<RunPlan> {
   if (!found) assertMayInitialise(root);
   if (request.source === "arguments") await assertInWorkingRepository(cwd, root);
 
-  const options = await loadOptions(root, request);
+  const options = await loadOptions(root, request, work);
   const target = pathWithin(root, folder) ?? ".";
   const plugin = enclosingPlugin(root, target);
   const { scope: entryScope, ...overrides } = request.overrides ?? {};

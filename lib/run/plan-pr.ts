@@ -8,7 +8,8 @@ import { InputError } from "../errors.ts";
 import { pathWithin } from "../files.ts";
 import { digest, placeFor, STATE_FOLDER } from "../ledger/place.ts";
 import { readStored } from "../ledger/read.ts";
-import { baseOfChange, resolveBase } from "../targets/base.ts";
+import { clearOfGit } from "../ledger/run-folder.ts";
+import { baseOfChange } from "../targets/base.ts";
 import { ownFiles } from "../targets/changed-paths.ts";
 import { scopeOfChange } from "../targets/pr-scope.ts";
 import { listSome } from "../text.ts";
@@ -21,8 +22,13 @@ import type { RunPlan } from "./start.ts";
 
 const FILES_NAMED = 300;
 
+interface PrRequest extends Omit<ImproveRequest, "target" | "overrides"> {
+  /** The commit to compare with, if a review has settled it. Unlike a base among the flags, it earns no trust. */
+  against?: string;
+}
+
 /** The improve loop on the current branch's changes since its merge base, uncommitted ones included. */
-export async function planPr(request: Omit<ImproveRequest, "target" | "overrides">): Promise<RunPlan> {
+export async function planPr(request: PrRequest): Promise<RunPlan> {
   const repository = await findRepository(request.cwd);
   if (!repository)
     throw new InputError(
@@ -34,12 +40,15 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
   // Each branch has a ledger of its own.
   const folder = `pr-${branch.replace(/[^\w.-]+/g, "-").slice(0, 60)}-${digest(branch).slice(0, 6)}`;
   const out =
-    request.out === undefined ? join(root, STATE_FOLDER, folder) : resolve(realpathSync(request.cwd), request.out);
+    request.out === undefined
+      ? join(root, clearOfGit(repository, `${STATE_FOLDER}/${folder}`))
+      : resolve(realpathSync(request.cwd), request.out);
   const runFolder = pathWithin(root, out) ?? out;
   const ledger = readStored(placeFor(repository, runFolder))?.ledger;
   const open = ledger && !ledger.series.ended && !request.fresh ? ledger : undefined;
 
-  const options = { ...(await readConfig(root)), ...request.options };
+  const given = { ...request.options, ...(request.against && { base: request.against }) };
+  const options = { ...(await readConfig(root)), ...given };
   const withUncommitted = !options.branch || options.with_uncommitted === true || tookWorkAlong(open);
   const base = await baseOfChange(root, options.base, withUncommitted);
   if (base.isCurrent)
@@ -67,18 +76,20 @@ export async function planPr(request: Omit<ImproveRequest, "target" | "overrides
       : []),
   ].join("\n");
 
-  const plan = await planImprove({
-    ...request,
-    target: root,
-    trustedRef: (await resolveBase(root, options.base)).commit,
-    overrides: {
-      topic: `${branch} against ${base.ref}`,
-      context,
-      scope: scopeOfChange(changed, splitNul(await gitBytes(root, ["ls-files", "-z"]))),
-      reviewers: [{ kind: "skill", name: "pr-review-toolkit:review-pr" }],
-      resume: ["pr", ...flagsOf(request.options), ...(request.out ? ["--out", request.out] : [])],
+  const plan = await planImprove(
+    {
+      ...request,
+      target: root,
+      overrides: {
+        topic: `${branch} against ${base.ref}`,
+        context,
+        scope: scopeOfChange(changed, splitNul(await gitBytes(root, ["ls-files", "-z"]))),
+        reviewers: [{ kind: "skill", name: "pr-review-toolkit:review-pr" }],
+        resume: ["pr", ...flagsOf(given), ...(request.out ? ["--out", request.out] : [])],
+      },
     },
-  });
+    "branch",
+  );
   return { ...plan, out, notes: [...base.notes, ...plan.notes] };
 }
 

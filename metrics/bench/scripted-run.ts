@@ -33,13 +33,16 @@ export class ScriptedRun {
 
   /** The fixer is a command, since that gets all its findings in one step. */
   static async start({ root }: Repository, time: Stopwatch): Promise<ScriptedRun> {
-    const plan = await planImprove({
-      cwd: root,
-      target: "src",
-      source: "flags",
-      options: { reviewer: ["claude"] },
-      defaultFixer: { kind: "command", command: "never-called" },
-    });
+    const plan = await planImprove(
+      {
+        cwd: root,
+        target: "src",
+        source: "flags",
+        options: { reviewer: ["claude"] },
+        defaultFixer: { kind: "command", command: "never-called" },
+      },
+      "checkout",
+    );
     const started = await startRun(plan, { driver: "cli", owner: ownerFor(process.pid), token: null });
     if ("refused" in started) throw new Error(started.refused.notes.join(" "));
     return new ScriptedRun(started.place, time);

@@ -62,7 +62,10 @@ export function isRunning(pid) {
 
 export function planFor(root, { target = "src", ...more } = {}) {
   const options = { reviewer: [`command:${REVIEW}`], fixer: `command:${MEND}` };
-  return planImprove({ cwd: root, target, options, source: "flags", defaultFixer: { kind: "claude" }, ...more });
+  return planImprove(
+    { cwd: root, target, options, source: "flags", defaultFixer: { kind: "claude" }, ...more },
+    "checkout",
+  );
 }
 
 /** Begins a run in this process, and performs none of its tasks. */

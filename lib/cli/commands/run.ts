@@ -17,14 +17,17 @@ export function define(command: Command): void {
     .action(async (target: string, flags: Record<string, unknown>) => {
       const run = runFlags(flags);
       const options = optionsFromFlags(flags);
-      const plan = await planImprove({
-        ...run,
-        cwd: process.cwd(),
-        target,
-        options,
-        source: "flags",
-        defaultFixer: { kind: "claude" },
-      });
+      const plan = await planImprove(
+        {
+          ...run,
+          cwd: process.cwd(),
+          target,
+          options,
+          source: "flags",
+          defaultFixer: { kind: "claude" },
+        },
+        "checkout",
+      );
       process.exitCode = await runAndShow(plan, run);
     });
 }

@@ -25,7 +25,10 @@ export async function preparePlan(request: PlanRequest, subject: PlanSubject, au
     );
   }
   const given = author.kind === "conversation" ? { ...request.options, fixer: undefined } : request.options;
-  const { options, notes } = await withReviewer(await modeOptions(root, { ...request, options: given }), "codex");
+  const { options, notes } = await withReviewer(
+    await modeOptions(root, { ...request, options: given }, "checkout"),
+    "codex",
+  );
   const replaces = file.text !== "" && !fromDraft;
   const settings = settingsFrom(root, options, {
     mode: "plan",

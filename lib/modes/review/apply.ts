@@ -21,12 +21,14 @@ export async function prepareApply(request: ReviewRequest, { plan, range }: Prep
     defaultFixer: { kind: "claude" },
     // An open series would go on in a worktree that lacks what was reviewed just now.
     fresh: true,
+    // As a commit, it also serves for uncommitted work on the base branch itself.
+    against: range.base,
     options: {
       with_uncommitted: true,
       ...request.options,
       reviewer: request.options.reviewer ?? plan.settings.reviewers.map(formatSpec),
-      // As a commit, it also serves for uncommitted work on the base branch itself.
-      base: range.base,
+      // The forge names a pull request's base, so it is as good as typed.
+      ...(range.head !== null && { base: range.base }),
       branch: true,
     },
   });

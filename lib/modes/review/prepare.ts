@@ -6,7 +6,7 @@ import { InputError } from "../../errors.ts";
 import { notesOnNotUtf8 } from "../../run/not-utf8.ts";
 import { assertNotEmptyDecision, flagsOf, type GivenOptions, settingsFrom } from "../../run/options.ts";
 import type { RunPlan } from "../../run/start.ts";
-import { baseOfChange, resolveBase } from "../../targets/base.ts";
+import { baseOfChange } from "../../targets/base.ts";
 import { clip, listSome, paragraphs } from "../../text.ts";
 import { tryGit } from "../../tree/git.ts";
 import { protectedBy } from "../../tree/protect.ts";
@@ -77,11 +77,7 @@ async function localWork(root: string, request: ReviewRequest): Promise<Subject>
       log && `Its commits:\n${log}`,
     ]),
     range: { base: base.commit, mergeBase: base.mergeBase, head: null },
-    options: await modeOptions(root, {
-      ...request,
-      options: given,
-      trustedRef: (await resolveBase(root, named)).commit,
-    }),
+    options: await modeOptions(root, { ...request, options: given }, "branch"),
     listed: [],
     notes: base.notes,
   };
