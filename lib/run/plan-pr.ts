@@ -57,7 +57,7 @@ export async function planPr(request: PrRequest): Promise<RunPlan> {
       "Switch to the branch to improve, or name another base.",
     );
 
-  const notTheUsers = [STATE_FOLDER, runFolder, ...(ledger?.series.check_outputs ?? []), ...strayedIn(open)];
+  const notTheUsers = [STATE_FOLDER, runFolder, ...(ledger ? writtenOutsideScope(ledger, open !== undefined) : [])];
   const { changed, untracked } = await ownFiles(root, base.mergeBase, {
     withUncommitted,
     notTheUsers,
@@ -97,9 +97,10 @@ function tookWorkAlong(open: Ledger | undefined): boolean {
   return open?.series.branch?.commits.some(({ branch }) => branch.endsWith(`/${TAKEN_ALONG}`)) ?? false;
 }
 
-/** What the loop itself has changed must not widen the scope, or a second run would launder a violation. */
-function strayedIn(open: Ledger | undefined): string[] {
-  if (!open || open.series.branch) return [];
-  const wasInScope = matcherFor(open.run.settings.scope);
-  return open.series.changed.map(({ path }) => path).filter((path) => !wasInScope(path));
+/** What the loop or its checks wrote must not widen the scope, or a second run would launder a violation. */
+function writtenOutsideScope({ run, series }: Ledger, isOpen: boolean): string[] {
+  if (series.branch) return [];
+  const wasInScope = matcherFor(run.settings.scope);
+  const edited = isOpen ? series.changed.map(({ path }) => path) : [];
+  return [...series.check_outputs, ...edited].filter((path) => !wasInScope(path));
 }

@@ -122,6 +122,15 @@ describe("pr, with new files that git does not track", () => {
     expect((await ask(withNewFiles(), "pr", "--branch", "--with-uncommitted")).scope).toEqual(["api/**", "src/**"]);
   });
 
+  it("still counts one that a check keeps rewriting", async () => {
+    const repo = makeRepo({ "src/a.js": "" });
+    repo.git("switch", "-qc", "work");
+    repo.write({ "api/new.js": "new\n" });
+    const again = () => ask(repo, "pr", "--check", "echo $$ > api/new.js; echo $$ > api/stamp");
+    await again();
+    expect((await again()).prompt).toContain("Changed files: api/new.js, api/stamp");
+  });
+
   it("does not widen the scope to what the loop itself created", async () => {
     const repo = withWork(makeRepo({ "src/a.js": "" }));
     const reviewer = scripted(() => ({ findings: [{ file: "src/a.js", line: 1, severity: "major", title: "Bad" }] }));
