@@ -7,7 +7,8 @@ import { type Place, privateFolder } from "../ledger/place.ts";
 import { clip, listSome, oneLine, paragraphs, plural, printable } from "../text.ts";
 import { git, tryGit } from "../tree/git.ts";
 import type { WorkingTree } from "../tree/types.ts";
-import { unsavedIn } from "./unsaved.ts";
+import { usableBranchName } from "../tree/worktree.ts";
+import { dueForCommit } from "./unsaved.ts";
 
 const FINDINGS_IN_MESSAGE = 200;
 const FALLBACK_IDENTITY = ["user.name=code-improver", "user.email=code-improver@localhost"];
@@ -50,7 +51,8 @@ export async function commitPaths(
 }
 
 /** A branch that exists is never moved. One that a killed run left at this very commit is taken up again. */
-async function keepOnBranch(worktree: string, commit: string, branch: string): Promise<Branch["commits"][number]> {
+async function keepOnBranch(worktree: string, commit: string, wanted: string): Promise<Branch["commits"][number]> {
+  const branch = await usableBranchName(worktree, wanted);
   for (let copy = 1; ; copy += 1) {
     const name = copy === 1 ? branch : `${branch}-${copy}`;
     const tip = await tryGit(worktree, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]);
@@ -66,7 +68,7 @@ export async function commitRound(ledger: Ledger): Promise<Branch> {
   if (!branch) throw new Error("The series has no branch.");
   const round = branch.commits.filter((commit) => commit.branch.includes("/round-")).length + 1;
   const name = branchName(run.settings.target, series.id, run.finalizing ? "finalize" : `round-${round}`);
-  const { paths, movedHead } = await unsavedIn(run.work_root, ledger, branch);
+  const { paths, movedHead } = await dueForCommit(run.work_root, ledger, branch);
   const made =
     (await commitPaths(run.work_root, paths, name, messageFor(ledger))) ??
     (movedHead && (await keepOnBranch(run.work_root, movedHead, name)));

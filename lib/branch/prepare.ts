@@ -12,15 +12,17 @@ import type { CodeReply } from "../engine/task.ts";
 import { InputError } from "../errors.ts";
 import { pathWithin } from "../files.ts";
 import { WORKTREES_FOLDER } from "../ledger/place.ts";
+import { hideFromGit } from "../ledger/save.ts";
 import { runProcess, type Supervision } from "../process/run-process.ts";
 import type { RunPlan } from "../run/start.ts";
 import { listSome } from "../text.ts";
 import { tryGit } from "../tree/git.ts";
 import { uncommittedPaths } from "../tree/uncommitted.ts";
 import { DEFAULT_PROTECT } from "../tree/working-tree.ts";
+import { addWorktree } from "../tree/worktree.ts";
+import { recordWriters } from "../tree/worktree-writers.ts";
 import { branchName, commitPaths, hasOwnCommits, TAKEN_ALONG } from "./commits.ts";
-import { holdsUnsavedWork } from "./unsaved.ts";
-import { addWorktree, removeWorktree } from "./worktree.ts";
+import { notOnBranch, retireWorktree } from "./unsaved.ts";
 
 export interface PreparedBranch {
   branch: Branch;
@@ -37,15 +39,16 @@ export async function prepareBranch(
   const { root } = plan.repository;
   const links = options.link.map((folder) => linkable(root, folder));
   await assertLeadsNotBack(root, links);
+  hideFromGit(root);
   const earlier = isWhole(previous) ? previous.series : null;
   const prepared =
     earlier?.branch && continuesSeries(previous, plan.fresh)
       ? await reopen(root, earlier.branch)
       : await create(plan, options, runId);
-  // One that holds work is kept, until `rollback`.
-  const isSpent = isWhole(previous) && earlier?.branch !== prepared.branch && !(await holdsUnsavedWork(root, previous));
-  if (earlier?.branch && isSpent) await removeWorktree(root, earlier.branch.worktree);
+  if (isWhole(previous) && earlier?.branch && earlier.branch !== prepared.branch)
+    prepared.notes.push(...(await retireWorktree(root, earlier.branch, await notOnBranch(root, previous))));
   await linkDependencies(root, join(root, prepared.branch.worktree), links);
+  recordWriters(join(root, prepared.branch.worktree), "setup");
   return prepared;
 }
 
@@ -76,9 +79,15 @@ async function reopen(root: string, branch: Branch): Promise<PreparedBranch> {
         "Your HEAD has moved since this series' branch began, and the loop does not see that. --fresh starts anew from it.",
       ]
     : [];
-  if (existsSync(join(root, branch.worktree, ".git"))) return { branch, notes };
-  await addWorktree(root, branch.worktree, branch.commits.at(-1)?.commit ?? branch.base_commit);
-  return { branch, notes: [...notes, "The series' worktree was gone and was made anew from its last commit."] };
+  if (existsSync(join(root, branch.worktree, ".git"))) {
+    recordWriters(join(root, branch.worktree), "unknown");
+    return { branch, notes };
+  }
+  const kept = await addWorktree(root, branch.worktree, branch.commits.at(-1)?.commit ?? branch.base_commit);
+  return {
+    branch,
+    notes: [...notes, "The series' worktree was gone and was made anew from its last commit.", ...kept],
+  };
 }
 
 function headOf(root: string): Promise<string | null> {
@@ -88,7 +97,7 @@ function headOf(root: string): Promise<string | null> {
 /** Whether a branch series has done nothing, and a run on these terms would do better to start from the user's tree. */
 export async function isSpentBranch({ repository: { root }, settings }: RunPlan, ledger: Ledger): Promise<boolean> {
   const { branch, changed } = ledger.series;
-  if (!branch || changed.length > 0 || hasOwnCommits(branch) || (await holdsUnsavedWork(root, ledger))) return false;
+  if (!branch || changed.length > 0 || hasOwnCommits(branch) || (await notOnBranch(root, ledger)).all) return false;
   return !settings.branch || settings.branch.with_uncommitted || (await headOf(root)) !== branch.base_commit;
 }
 

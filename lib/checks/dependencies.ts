@@ -14,7 +14,11 @@ export async function findDependencies(root: string): Promise<string[]> {
   const ignored = await tryGit(root, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
   // A virtualenv ignores its own content, and git may then list that in place of the folder.
   const paths = (ignored ?? "").split("\0").map((path) => path.replace(/\/(pyvenv\.cfg)?$/, ""));
-  return [...new Set(paths)].filter((path) => path !== "" && (INSTALLED.test(path) || isVirtualenv(join(root, path))));
+  return [...new Set(paths)].filter((path) => path !== "" && isInstalled(root, path));
+}
+
+export function isInstalled(root: string, path: string): boolean {
+  return INSTALLED.test(path) || isVirtualenv(join(root, path));
 }
 
 export function isVirtualenv(folder: string): boolean {

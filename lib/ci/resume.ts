@@ -3,7 +3,6 @@ import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { branchName, commitPaths } from "../branch/commits.ts";
 import { prepareBranch } from "../branch/prepare.ts";
-import { removeWorktree } from "../branch/worktree.ts";
 import type { Ledger } from "../engine/ledger.ts";
 import { findingsOf } from "../engine/queries.ts";
 import { rehome } from "../engine/snapshots-in.ts";
@@ -21,6 +20,7 @@ import type { RunPlan } from "../run/start.ts";
 import { treeOf } from "../run/work-tree.ts";
 import { GitError } from "../tree/git.ts";
 import type { WorkingTree } from "../tree/types.ts";
+import { discardWorktree } from "../tree/worktree.ts";
 import { keepOutOfTree, writeFiles } from "./artifact-files.ts";
 import { ARTIFACT_FILES } from "./artifact-names.ts";
 import { applyPatch } from "./patch.ts";
@@ -66,7 +66,7 @@ async function takeOver(plan: RunPlan, place: Place, outDir: string, artifact: A
   const tree = await treeOf(repository, { ...home, settings });
   const { snapshot: baseline } = await tree.snapshot();
   await applyPatch(snapshotStore(repository), tree.root, artifact.patch).catch(async (error) => {
-    if (prepared) await removeWorktree(repository.root, prepared.branch.worktree);
+    if (prepared) await discardWorktree(repository.root, prepared.branch.worktree);
     if (!(error instanceof GitError)) throw error;
     throw new InputError(
       `The artifact's patch does not apply, and no file was changed: ${error.message}\n`,

@@ -5,7 +5,7 @@ import { applyVerdicts, declareFiles, forgetFixRound } from "./fix-round.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Observation } from "./observation.ts";
 import { applyProofs } from "./proofs.ts";
-import { note } from "./record.ts";
+import { halt, note } from "./record.ts";
 import { hear } from "./review-round.ts";
 import { brief, delegate } from "./specialists.ts";
 import type { Reply, Task, Work } from "./task.ts";
@@ -44,6 +44,7 @@ export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Obser
       break;
     case "done":
       note(ledger, ...reply.notes);
+      if (reply.unsaved) halt(ledger, "fix-not-on-branch", reply.unsaved);
       if (reply.branch) ledger.series.branch = reply.branch;
       markDone(ledger, work);
       break;

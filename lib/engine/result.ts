@@ -11,6 +11,7 @@ export const haltReasonSchema = z.enum([
   "ledger-tampered",
   "scope-check-failed",
   "untracked-files-in-scope",
+  "fix-not-on-branch",
   "finalize-regression",
   "finalize-check-failed",
   "hooks-unavailable",

@@ -62,7 +62,8 @@ export type CodeReply =
   | { kind: "check"; results: CheckResult[] }
   | { kind: "pins"; proofs: ReadonlyMap<string, Proof> }
   | { kind: "audit"; cheats: Cheat[]; notes: string[] }
-  | { kind: "done"; notes: string[]; branch?: Branch };
+  /** `unsaved` says what part of the fix the branch lacks. */
+  | { kind: "done"; notes: string[]; unsaved?: string; branch?: Branch };
 
 export type Reply = AgentReply | CodeReply;
 

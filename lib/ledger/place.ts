@@ -3,8 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../tree/types.ts";
 
-export const STATE_FOLDER = ".code-improver";
-export const WORKTREES_FOLDER = `${STATE_FOLDER}/worktrees`;
+export { STATE_FOLDER, WORKTREES_FOLDER } from "../tree/state-folder.ts";
 
 /** Where one ledger is kept. The key comes from its run folder, and every run id and ticket holds it. */
 export interface Place {

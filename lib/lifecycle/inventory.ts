@@ -5,9 +5,10 @@ import { readAll, type Stored } from "../ledger/read.ts";
 import { namesIn, statOf, textOf } from "../tree/disk.ts";
 import { git } from "../tree/git.ts";
 import type { Repository } from "../tree/types.ts";
+import { listWorktrees, unsavedIn, type Worktree } from "../tree/worktree.ts";
+import { namesOfUnsaved } from "../tree/worktree-unsaved.ts";
 import { isOpen } from "./end-run.ts";
 import { isOwnFolder } from "./own-folder.ts";
-import { type Worktree, worktreesOf } from "./worktrees.ts";
 
 /** What a run writes into its folder. In one that the user chose, nothing else is ours. */
 const RUN_FILE =
@@ -22,7 +23,7 @@ export interface Inventory {
   files: string[];
   /** To be removed once empty, the innermost first. */
   folders: string[];
-  worktrees: Worktree[];
+  worktrees: (Worktree & { uncommitted: string[] })[];
   /** The folders that hold the only copies of files which an undo took out of the tree. */
   aside: string[];
   /** What stays although it lies where our state does, and why. */
@@ -34,14 +35,18 @@ export async function takeInventory(repository: Repository): Promise<Inventory> 
   const { root } = repository;
   const { stored, damaged } = readAll(repository);
   const stateFolder = join(root, STATE_FOLDER);
-  const reviewed = stored.flatMap(({ ledger: { run } }) => (run.settings.mode === "review" ? run.work_root : []));
   const found: Inventory = {
     open: stored.filter(isOpen),
     ledgers: placesIn(repository).length,
     hasStore: statOf(privateRoot(repository)) !== undefined,
     files: [],
     folders: [],
-    worktrees: await worktreesOf(root, reviewed),
+    worktrees: await Promise.all(
+      (await listWorktrees(root)).map(async (one) => ({
+        ...one,
+        uncommitted: namesOfUnsaved(await unsavedIn(root, one.path)),
+      })),
+    ),
     aside: placesIn(repository)
       .map((place) => join(privateFolder(place), "aside"))
       .filter((folder) => namesIn(folder).some((name) => name.startsWith("undo-"))),

@@ -1,6 +1,5 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { removeWorktree } from "../branch/worktree.ts";
 import { InputError } from "../errors.ts";
 import { cannotWrite } from "../files.ts";
 import { withLock } from "../ledger/lock.ts";
@@ -10,10 +9,10 @@ import { endProcesses } from "../run/processes.ts";
 import { listSome, plural } from "../text.ts";
 import { namesIn, statOf } from "../tree/disk.ts";
 import type { Repository } from "../tree/types.ts";
+import { discardWorktree, keepLooseCommit } from "../tree/worktree.ts";
 import { endRun } from "./end-run.ts";
 import { type Inventory, takeInventory } from "./inventory.ts";
 import { isOwnFolder } from "./own-folder.ts";
-import { keepLooseCommit } from "./worktrees.ts";
 
 const OF_THE_LOCK = /^(lock|holder-.*)$/;
 
@@ -74,7 +73,7 @@ async function deleteState(repository: Repository): Promise<Inventory> {
   for (const path of found.files) remove(path);
   for (const worktree of found.worktrees) {
     await keepLooseCommit(repository.root, worktree);
-    await removeWorktree(repository.root, worktree.path);
+    await discardWorktree(repository.root, worktree.path);
   }
   for (const path of found.folders) removeIfEmpty(path);
   const store = privateRoot(repository);

@@ -18,6 +18,7 @@ import { commit } from "./commit.ts";
 import { observe } from "./observe.ts";
 import { endProcesses } from "./processes.ts";
 import { treeOf } from "./work-tree.ts";
+import { followIgnoredFiles } from "./writers.ts";
 
 /**
  * Hands in a task's reply: lock, load, look at the tree, apply the rules, save. A ticket that was answered before
@@ -68,7 +69,8 @@ async function look({ place, ledger }: Stored, event: Event): Promise<Circumstan
   if (ledger.run.pending[0]?.work.kind === "publish") return stillTree(ledger.run.current);
   const reports = event.kind === "reply" && event.reply.kind === "review" ? event.reply.findings : [];
   try {
-    return await observe(await treeOf(place.repository, ledger.run), ledger, reports);
+    const seen = await observe(await treeOf(place.repository, ledger.run), ledger, reports);
+    return { ...seen, notes: [...seen.notes, ...(await followIgnoredFiles(ledger.run, event))] };
   } catch (error) {
     return { problem: messageOf(error) };
   }

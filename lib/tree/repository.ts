@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { InputError } from "../errors.ts";
 import { ifThere, statOf } from "./disk.ts";
 import { GitError, git, gitBytes } from "./git.ts";
-import { splitNul } from "./names.ts";
+import { joinNul, splitNul } from "./names.ts";
 import type { Repository } from "./types.ts";
 
 const PLACES = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir"];
@@ -65,4 +65,16 @@ export async function trackedAmong(root: string, paths: readonly string[]): Prom
   if (paths.length === 0) return [];
   const tracked = new Set(splitNul(await gitBytes(root, ["ls-files", "-z", "--recurse-submodules"])));
   return paths.filter((path) => tracked.has(path));
+}
+
+/** Those of the paths that git's rules ignore, and that it does not track. None if git cannot tell. */
+export async function ignoredIn(root: string, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // The prefix keeps a name that starts with a colon from being read as a pattern.
+  const input = joinNul(paths.map((path) => `./${path}`));
+  const listing = await gitBytes(root, ["check-ignore", "-z", "--stdin"], { input }).catch((error) => {
+    if (error instanceof GitError) return Buffer.alloc(0);
+    throw error;
+  });
+  return splitNul(listing).map((path) => path.slice("./".length));
 }

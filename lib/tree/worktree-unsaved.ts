@@ -7,7 +7,7 @@ import { childOf, foldersAbove, onDisk, splitNul } from "./names.ts";
 import { isOutput, type Writer, writersIn } from "./worktree-writers.ts";
 
 const MOST_NAMED_IN_FOLDER = 20;
-const CACHE_NAME = /(^|\/)(__pycache__|\.[\w.-]*cache)(\/|$)/;
+const BYTECODE = /(^|\/)__pycache__\/[^/]+\.pyc$/;
 /** Git must look at each file, whatever the user's settings let it take on trust. */
 const LOOK_AT_ALL = ["core.ignoreStat=false", "core.sparseCheckout=false", "core.splitIndex=false"];
 
@@ -46,7 +46,7 @@ export async function unsavedFiles(root: string, worktree: string, options: Unsa
   const isCache = (path: string, writer: Writer) =>
     writer !== "declared" &&
     !held.differing.has(path) &&
-    (CACHE_NAME.test(path) || foldersAbove(path).some((folder) => writers.has(`${folder}/CACHEDIR.TAG`)));
+    (BYTECODE.test(path) || foldersAbove(path).some((folder) => writers.has(`${folder}/CACHEDIR.TAG`)));
   const isSpare = (path: string, writer: Writer) =>
     !options.edited?.has(path) && (isOutput(writer) || isCache(path, writer) || isLinkedIn(root, worktree, path));
   const deleted = [...held.differing].filter((path) => options.edited?.has(path) && !writers.has(path));

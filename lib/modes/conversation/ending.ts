@@ -1,17 +1,17 @@
-import { removeWorktree } from "../../branch/worktree.ts";
 import type { Ledger } from "../../engine/ledger.ts";
 import type { HaltReason } from "../../engine/result.ts";
 import type { Place } from "../../ledger/place.ts";
 import { amend } from "../../run/amend.ts";
 import { stopRun } from "../../run/step.ts";
 import { writeReport } from "../review/report.ts";
+import { retireReviewTree } from "../review/worktree.ts";
 import { type Conversation, conversationIn, readMarker, removeMarker, rootsAbove, sessionSchema } from "./marker.ts";
 
 /** What is left to do once a run has its result. Safe to repeat. */
 export async function wrapUp(place: Place, ledger: Ledger, { summarizing }: { summarizing: boolean }): Promise<void> {
   const { run } = ledger;
   if (run.settings.mode === "review") {
-    await removeWorktree(run.repo_root, run.work_root);
+    await retireReviewTree(run.repo_root, run.work_root);
     writeReport(ledger);
   }
   if (run.awaiting_summary === summarizing) return;

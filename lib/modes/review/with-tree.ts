@@ -1,12 +1,12 @@
-import { removeWorktree } from "../../branch/worktree.ts";
+import { warn } from "../../cli/output.ts";
 import { onInterruption } from "../../process/interruption.ts";
 import type { RunPlan } from "../../run/start.ts";
 import type { PreparedReview } from "./prepare.ts";
-import { checkOutInertly, newWorktreePath, sweepWorktrees } from "./worktree.ts";
+import { checkOutForReview, newWorktreePath, retireReviewTree, sweepWorktrees } from "./worktree.ts";
 
 /**
  * Calls `work` with the plan, a pull request being checked out first. Its worktree goes when the work ends, however it
- * ends, unless `outlives` says that a run still needs it.
+ * ends, unless `outlives` says that a run still needs it or somebody wrote in it.
  */
 export async function withReviewTree<Value>(
   { plan, range }: PreparedReview,
@@ -24,14 +24,14 @@ export async function withReviewTree<Value>(
     if (!hasBegun) exitCode = code;
   });
   try {
-    await checkOutInertly(repository.root, workRoot, range.head);
+    await checkOutForReview(repository.root, workRoot, range.head);
     if (exitCode !== null) throw new Error("Interrupted");
     hasBegun = true;
     const value = await work({ ...plan, workRoot });
     isNeeded = outlives(value);
     return value;
   } finally {
-    if (!isNeeded) await removeWorktree(repository.root, workRoot);
+    if (!isNeeded) for (const note of await retireReviewTree(repository.root, workRoot)) warn(note);
     await sweepWorktrees(repository);
     stopListening();
     if (exitCode !== null) process.exit(exitCode);

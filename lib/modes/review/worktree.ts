@@ -1,53 +1,39 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { removeWorktree } from "../../branch/worktree.ts";
 import { WORKTREES_FOLDER } from "../../ledger/place.ts";
 import { readAll } from "../../ledger/read.ts";
 import { assertNotLinkedAway } from "../../ledger/run-folder.ts";
-import { hideFromGit } from "../../ledger/save.ts";
+import { appendLog, hideFromGit } from "../../ledger/save.ts";
 import { isAlive } from "../../process/identity.ts";
 import { ownerState } from "../../run/owner.ts";
+import { listSome } from "../../text.ts";
 import { namesIn } from "../../tree/disk.ts";
-import { git, gitBytes, tryGit } from "../../tree/git.ts";
-import { joinNul, splitNul } from "../../tree/names.ts";
 import type { Repository } from "../../tree/types.ts";
+import { addWorktree, removeWorktree } from "../../tree/worktree.ts";
+import { namesOfUnsaved } from "../../tree/worktree-unsaved.ts";
 
 const MAKER = /^review-([1-9]\d*)-[0-9a-f]{8}$/;
-const ATTRIBUTES_FILE = /(^|\/)\.gitattributes$/i;
 
 /** Named for this process, so that nobody sweeps it before a ledger claims it. */
 export function newWorktreePath(root: string): string {
   return join(root, WORKTREES_FOLDER, `review-${process.pid}-${randomBytes(4).toString("hex")}`);
 }
 
-/**
- * Writes someone else's commit out as plain files. Links become files that hold their target's name, and neither its
- * attributes nor any filter has a say in what is written.
- */
-export async function checkOutInertly(root: string, folder: string, commit: string): Promise<void> {
+export async function checkOutForReview(root: string, folder: string, commit: string): Promise<void> {
   assertNotLinkedAway(root, WORKTREES_FOLDER);
   hideFromGit(root);
-  await git(root, ["worktree", "add", "--quiet", "--detach", "--no-checkout", folder, commit]);
-  await git(folder, ["read-tree", commit]);
-  const attributes = splitNul(await gitBytes(folder, ["ls-files", "-z"])).filter((path) => ATTRIBUTES_FILE.test(path));
-  await git(folder, ["update-index", "--force-remove", "-z", "--stdin"], { input: joinNul(attributes) });
-  await git(folder, ["-c", "core.symlinks=false", "checkout-index", "--all", "--force"], {
-    env: await withoutFilters(folder),
-  });
+  await addWorktree(root, folder, commit);
 }
 
-/** The user's own attributes can name a filter too, which would start in the other person's tree. */
-async function withoutFilters(folder: string): Promise<Record<string, string>> {
-  const listing = await tryGit(folder, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
-  const keys = (listing ?? "").split("\0").filter(Boolean);
-  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  return Object.fromEntries([
-    ["GIT_CONFIG_COUNT", String(first + keys.length)],
-    ...keys.flatMap((key, index) => [
-      [`GIT_CONFIG_KEY_${first + index}`, key],
-      [`GIT_CONFIG_VALUE_${first + index}`, ""],
-    ]),
-  ]);
+/** Removes a pull request's worktree, unless somebody wrote in it. The note that says so goes into the log too. */
+export async function retireReviewTree(root: string, folder: string): Promise<string[]> {
+  const unsaved = await removeWorktree(root, folder);
+  if (unsaved.length === 0) return [];
+  const note =
+    `The worktree stays in ${folder}, since it holds files that the pull request does not: ${listSome(namesOfUnsaved(unsaved))}. ` +
+    "Take what you need; `git worktree remove --force` or `code-improver rollback` then deletes it.";
+  appendLog(root, "review", note);
+  return [note];
 }
 
 /** Removes the pull requests' worktrees that no live run or process has a use for. */

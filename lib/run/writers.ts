@@ -1,0 +1,45 @@
+import type { Run } from "../engine/run.ts";
+import type { Work } from "../engine/task.ts";
+import type { Event } from "../engine/transition.ts";
+import { listSome } from "../text.ts";
+import { statOf } from "../tree/disk.ts";
+import { onDisk } from "../tree/names.ts";
+import { ignoredIn } from "../tree/repository.ts";
+import { recordWriters, type Turn } from "../tree/worktree-writers.ts";
+
+const TURNS: Partial<Record<Work["kind"], Turn>> = {
+  setup: "setup",
+  check: "check",
+  pins: "check",
+  audit: "check",
+  fix: "fixer",
+  draft: "fixer",
+  finalize: "fixer",
+  review: "reviewer",
+  specialist: "reviewer",
+};
+
+/** Follows the files that the guard does not store: in a branch's worktree by a record, and elsewhere by a note. */
+export async function followIgnoredFiles(run: Run, event: Event): Promise<string[]> {
+  const reply = event.kind === "reply" ? event.reply : null;
+  const declared =
+    reply?.kind === "fix" ? [...reply.new_files, ...(reply.verdicts ?? []).flatMap(({ pins }) => pins ?? [])] : [];
+  if (run.settings.branch) {
+    recordWriters(run.work_root, turnOf(run, event), declared);
+    return [];
+  }
+  const present = declared.filter((path) => statOf(onDisk(run.work_root, path)));
+  const ignored = await ignoredIn(run.work_root, [...new Set(present)]);
+  if (ignored.length === 0) return [];
+  return [
+    `The fix needs files that git ignores: ${listSome(ignored)}. A commit leaves them out, and neither the round's diff ` +
+      "nor undo covers them. Add them with `git add --force`, or change the ignore rule.",
+  ];
+}
+
+function turnOf({ pending }: Run, event: Event): Turn {
+  const task = event.kind === "reply" ? pending.find(({ ticket }) => ticket === event.ticket) : pending[0];
+  const turn = (task && TURNS[task.work.kind]) ?? "unknown";
+  // A run may be stopped long after it died, and the user may have worked in its worktree since.
+  return event.kind === "stop" && turn !== "fixer" ? "unknown" : turn;
+}
