@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Ledger } from "../engine/ledger.ts";
 import { resultOf } from "../engine/outcome.ts";
-import { isGuardReason } from "../engine/record.ts";
+import { halt, isGuardReason } from "../engine/record.ts";
 import type { Branch } from "../engine/series.ts";
 import type { CodeReply } from "../engine/task.ts";
 import { runProcess, type Supervision } from "../process/run-process.ts";
@@ -12,8 +12,7 @@ import { clip, oneLine, printable, shellWord } from "../text.ts";
 import { writeInside } from "../tree/inside.ts";
 import { commitRound, hasOwnCommits } from "./commits.ts";
 import { destinationOf } from "./destination.ts";
-import { holdsUnsavedWork } from "./unsaved.ts";
-import { removeWorktree } from "./worktree.ts";
+import { notOnBranch, retireWorktree } from "./unsaved.ts";
 
 const NETWORK_TIMEOUT_MS = 300_000;
 
@@ -25,7 +24,14 @@ export async function publish(ledger: Ledger, supervision: Supervision): Promise
   const { converged, halted } = resultOf(ledger);
   if (!series.branch) throw new Error("The series has no branch.");
   const branch = halted ? series.branch : await commitRound(ledger);
-  const committed = { ...ledger, series: { ...series, branch } };
+  const committed = structuredClone({ ...ledger, series: { ...series, branch } });
+  const left = converged ? await notOnBranch(run.repo_root, committed) : null;
+  const unsaved = left?.ofFix
+    ? `Part of the fix is not on the branch: ${left.ofFix}. In ${branch.worktree}, add it with \`git add --force\` ` +
+      "(for a submodule: commit and push there, then add the submodule), or delete what the fix does not need. Then run again."
+    : undefined;
+  // The pull request must give the true outcome.
+  if (unsaved) halt(committed, "fix-not-on-branch", unsaved);
   const last = branch.commits.at(-1)?.branch;
   const hasWork = last !== undefined && hasOwnCommits(branch);
   const notes = [
@@ -44,11 +50,9 @@ export async function publish(ledger: Ledger, supervision: Supervision): Promise
         `No pull request was opened: ${wasStopped ? `the run was halted (${halted})` : "there is no change"}.`,
     );
   }
-  if (!converged) notes.push(`The worktree stays in ${branch.worktree} for the next run.`);
-  else if (await holdsUnsavedWork(run.repo_root, committed))
-    notes.push(`The worktree stays in ${branch.worktree}: it holds files that cannot be committed.`);
-  else await removeWorktree(run.repo_root, branch.worktree);
-  return { kind: "done", notes, branch: { ...branch, pull_request: pullRequest } };
+  if (!left || unsaved) notes.push(`The worktree stays in ${branch.worktree} for the next run.`);
+  else notes.push(...(await retireWorktree(run.repo_root, branch, left)));
+  return { kind: "done", notes, unsaved, branch: { ...branch, pull_request: pullRequest } };
 }
 
 async function openPullRequest(
