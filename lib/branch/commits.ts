@@ -4,9 +4,13 @@ import { findingsByIds, latestRound } from "../engine/queries.ts";
 import type { Branch } from "../engine/series.ts";
 import type { CodeReply } from "../engine/task.ts";
 import { type Place, privateFolder } from "../ledger/place.ts";
+import { inert } from "../report/inert.ts";
 import { clip, listSome, oneLine, paragraphs, plural, printable } from "../text.ts";
-import { git, tryGit } from "../tree/git.ts";
+import { git, gitBytes, tryGit } from "../tree/git.ts";
+import { joinNul, splitNul } from "../tree/names.ts";
+import { protectedBy } from "../tree/protect.ts";
 import type { WorkingTree } from "../tree/types.ts";
+import { holdsFile, stage, uncommittedKinds } from "../tree/uncommitted.ts";
 import { usableBranchName } from "../tree/worktree.ts";
 import { dueForCommit } from "./unsaved.ts";
 
@@ -36,15 +40,19 @@ export async function commitPaths(
   branch: string,
   message: string,
 ): Promise<Branch["commits"][number] | null> {
-  await git(worktree, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
-    input: paths.map((path) => `${path}\0`).join(""),
-  });
+  const kinds = await uncommittedKinds(worktree, { submodules: true });
+  const isFile = (path: string) => holdsFile(worktree, path) && kinds.get(path) !== "ignored";
+  const gone = paths.filter((path) => !isFile(path) && kinds.get(path) !== "nested");
+  await stage(worktree, { files: paths.filter(isFile), gone });
 
   const tree = await git(worktree, ["write-tree"]);
   if (tree === (await git(worktree, ["rev-parse", "HEAD^{tree}"]))) return null;
 
   const settings = (await tryGit(worktree, ["var", "GIT_COMMITTER_IDENT"])) === null ? FALLBACK_IDENTITY : [];
-  const commit = await git(worktree, ["commit-tree", tree, "-p", "HEAD"], { input: `${message}\n`, settings });
+  const commit = await git(worktree, ["commit-tree", tree, "-p", "HEAD"], {
+    input: `${inert(printable(message))}\n`,
+    settings,
+  });
   const made = await keepOnBranch(worktree, commit, branch);
   await git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
   return made;
@@ -69,17 +77,27 @@ export async function commitRound(ledger: Ledger): Promise<Branch> {
   const round = branch.commits.filter((commit) => commit.branch.includes("/round-")).length + 1;
   const name = branchName(run.settings.target, series.id, run.finalizing ? "finalize" : `round-${round}`);
   const { paths, movedHead } = await dueForCommit(run.work_root, ledger, branch);
+  await unstageProtected(ledger, new Set(paths));
   const made =
     (await commitPaths(run.work_root, paths, name, messageFor(ledger))) ??
     (movedHead && (await keepOnBranch(run.work_root, movedHead, name)));
   return made ? { ...branch, commits: [...branch.commits, made] } : branch;
 }
 
+/** A commit is made from the worktree's index, where an agent or the user may have staged anything. */
+async function unstageProtected({ run }: Ledger, due: ReadonlySet<string>): Promise<void> {
+  const staged = splitNul(await gitBytes(run.work_root, ["diff-index", "--cached", "-z", "--name-only", "HEAD"]));
+  const unwanted = staged.filter(protectedBy(run.settings.protect)).filter((path) => !due.has(path));
+  if (unwanted.length === 0) return;
+  const reset = ["--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  await git(run.work_root, reset, { input: joinNul(unwanted) });
+}
+
 function messageFor(ledger: Ledger): string {
   const { target } = ledger.run.settings;
-  if (ledger.run.finalizing) return printable(`Finalize ${oneLine(target)}`);
+  if (ledger.run.finalizing) return `Finalize ${oneLine(target)}`;
   const findings = findingsByIds(ledger, latestRound(ledger)?.fix?.ids ?? []);
-  if (findings.length === 0) return printable(`Keep the changes to ${oneLine(target)} made outside a fix round`);
+  if (findings.length === 0) return `Keep the changes to ${oneLine(target)} made outside a fix round`;
   const lines = findings.slice(0, FINDINGS_IN_MESSAGE).map(({ id, severity, title, history }) => {
     const verdict = history.findLast(
       ({ event }) => event === "fixed" || event === "rejected" || event === "needs-decision",
@@ -87,13 +105,11 @@ function messageFor(ledger: Ledger): string {
     return clip(oneLine(`- ${id} (${severity}, ${verdict?.event ?? "no verdict"}): ${title}`), 300);
   });
   const rest = findings.length - lines.length;
-  return printable(
-    paragraphs([
-      `Address ${plural(findings.length, "finding")} in ${oneLine(target)}`,
-      lines.join("\n"),
-      rest > 0 && `And ${rest} more.`,
-    ]),
-  );
+  return paragraphs([
+    `Address ${plural(findings.length, "finding")} in ${oneLine(target)}`,
+    lines.join("\n"),
+    rest > 0 && `And ${rest} more.`,
+  ]);
 }
 
 /** Puts the worktree back to where the round began. The round's diff stays in the run's folder. */

@@ -1,11 +1,10 @@
-import { cpSync, existsSync, lstatSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { linkDependencies } from "../checks/dependencies.ts";
 import { pointsInto } from "../checks/editable-installs.ts";
 import { continuesSeries } from "../engine/begin.ts";
 import { isWhole, type Ledger, type Memory } from "../engine/ledger.ts";
 import type { Run } from "../engine/run.ts";
-import { matcherFor } from "../engine/scope.ts";
 import type { Branch } from "../engine/series.ts";
 import type { BranchSettings } from "../engine/settings.ts";
 import type { CodeReply } from "../engine/task.ts";
@@ -15,13 +14,12 @@ import { WORKTREES_FOLDER } from "../ledger/place.ts";
 import { hideFromGit } from "../ledger/save.ts";
 import { runProcess, type Supervision } from "../process/run-process.ts";
 import type { RunPlan } from "../run/start.ts";
-import { listSome } from "../text.ts";
 import { tryGit } from "../tree/git.ts";
-import { uncommittedPaths } from "../tree/uncommitted.ts";
-import { DEFAULT_PROTECT } from "../tree/working-tree.ts";
+import { pathInside } from "../tree/inside.ts";
 import { addWorktree } from "../tree/worktree.ts";
 import { recordWriters } from "../tree/worktree-writers.ts";
-import { branchName, commitPaths, hasOwnCommits, TAKEN_ALONG } from "./commits.ts";
+import { hasOwnCommits } from "./commits.ts";
+import { assertHoldsTarget, leftBehindNotes, notTakenAgainNotes, takeAlong, uncommittedWork } from "./take-along.ts";
 import { notOnBranch, retireWorktree } from "./unsaved.ts";
 
 export interface PreparedBranch {
@@ -43,7 +41,7 @@ export async function prepareBranch(
   const earlier = isWhole(previous) ? previous.series : null;
   const prepared =
     earlier?.branch && continuesSeries(previous, plan.fresh)
-      ? await reopen(root, earlier.branch)
+      ? await reopen(plan, earlier.branch)
       : await create(plan, options, runId);
   if (isWhole(previous) && earlier?.branch && earlier.branch !== prepared.branch)
     prepared.notes.push(...(await retireWorktree(root, earlier.branch, await notOnBranch(root, previous))));
@@ -72,14 +70,15 @@ async function assertLeadsNotBack(root: string, links: readonly string[]): Promi
   }
 }
 
-async function reopen(root: string, branch: Branch): Promise<PreparedBranch> {
+async function reopen({ repository: { root }, settings }: RunPlan, branch: Branch): Promise<PreparedBranch> {
   const hasMoved = (await headOf(root)) !== branch.base_commit;
   const notes = hasMoved
     ? [
         "Your HEAD has moved since this series' branch began, and the loop does not see that. --fresh starts anew from it.",
       ]
     : [];
-  if (existsSync(join(root, branch.worktree, ".git"))) {
+  if (settings.branch?.with_uncommitted) notes.push(...(await notTakenAgainNotes(root, settings, branch)));
+  if (existsSync(pathInside(root, join(branch.worktree, ".git")))) {
     recordWriters(join(root, branch.worktree), "unknown");
     return { branch, notes };
   }
@@ -112,21 +111,8 @@ async function create(
       "--branch starts from HEAD, and this repository has no commit.",
       "Commit your work first, or leave --branch out.",
     );
-  const isCommitted =
-    settings.target === "." || (await tryGit(root, ["cat-file", "-e", `HEAD:${settings.target}`])) !== null;
-  if (!isCommitted && !options.with_uncommitted) {
-    throw new InputError(
-      `--branch starts from HEAD, which does not hold ${settings.target}.`,
-      "Commit it, or add --with-uncommitted.",
-    );
-  }
-
-  const uncommitted = await uncommittedPaths(root, { submodules: false });
-  const isProtected = matcherFor([...DEFAULT_PROTECT, ...settings.protect]);
-  const taken = new Set(
-    options.with_uncommitted ? uncommitted.filter((path) => !isProtected(path) && !path.endsWith("/")) : [],
-  );
-  const left = uncommitted.filter((path) => !taken.has(path));
+  const work = await uncommittedWork(root, settings);
+  await assertHoldsTarget(root, settings, work);
 
   const branch: Branch = {
     worktree: `${WORKTREES_FOLDER}/${runId}`,
@@ -137,33 +123,9 @@ async function create(
   };
   await addWorktree(root, branch.worktree, head);
   const worktree = join(root, branch.worktree);
-  for (const path of taken) copyOver(join(root, path), join(worktree, path));
-  const first =
-    taken.size > 0 &&
-    (await commitPaths(
-      worktree,
-      [...taken],
-      branchName(settings.target, runId, TAKEN_ALONG),
-      "Take uncommitted work along",
-    ));
+  const first = options.with_uncommitted && (await takeAlong(root, worktree, work, settings, runId));
   if (first) branch.commits.push(first);
-
-  const remedy = options.with_uncommitted
-    ? "Protected files and nested repositories are never committed."
-    : "--with-uncommitted takes it along.";
-  return {
-    branch,
-    notes:
-      left.length > 0
-        ? [`Uncommitted work was left behind, and is not on the branch: ${listSome(left)}. ${remedy}`]
-        : [],
-  };
-}
-
-function copyOver(from: string, to: string): void {
-  rmSync(to, { recursive: true, force: true });
-  const source = lstatSync(from, { throwIfNoEntry: false });
-  if (source && !source.isDirectory()) cpSync(from, to, { verbatimSymlinks: true });
+  return { branch, notes: leftBehindNotes(work, options.with_uncommitted) };
 }
 
 export async function runSetup({ settings, work_root: cwd }: Run, supervision: Supervision): Promise<CodeReply> {

@@ -3,6 +3,7 @@ import { copyFile, lstat, mkdir, readdir, realpath, stat, symlink } from "node:f
 import { dirname, join } from "node:path";
 import { pathWithin } from "../files.ts";
 import { tryGit } from "../tree/git.ts";
+import { obstacleAbove } from "../tree/inside.ts";
 
 // Build output is left out on purpose: it was made from the fixed code.
 const INSTALLED =
@@ -28,7 +29,7 @@ export function isVirtualenv(folder: string): boolean {
 export async function linkDependencies(root: string, copy: string, paths: readonly string[]): Promise<void> {
   for (const path of paths) {
     const [from, to] = [join(root, path), join(copy, path)];
-    if (!existsSync(from) || (await lstat(to).catch(() => null))) continue;
+    if (!existsSync(from) || obstacleAbove(copy, path) || (await lstat(to).catch(() => null))) continue;
     await mkdir(dirname(to), { recursive: true });
     await (/(^|\/)node_modules$/.test(path) ? linkPackages(from, to, { root, copy }) : link(from, to));
   }

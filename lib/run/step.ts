@@ -7,13 +7,14 @@ import type { Reply } from "../engine/task.ts";
 import { runIdOf } from "../engine/tickets.ts";
 import { type Circumstances, type Event, transition } from "../engine/transition.ts";
 import { messageOf } from "../errors.ts";
-import { readIfPresent, writeAtomic } from "../files.ts";
+import { readIfPresent } from "../files.ts";
 import { withLock } from "../ledger/lock.ts";
 import type { Place } from "../ledger/place.ts";
 import { isOwnExport, readStored, type Stored } from "../ledger/read.ts";
 import { storedRevision } from "../ledger/revision.ts";
 import { exportFile } from "../ledger/save.ts";
 import { readControls } from "../ledger/state-file.ts";
+import { writeInside } from "../tree/inside.ts";
 import { commit } from "./commit.ts";
 import { observe } from "./observe.ts";
 import { endProcesses } from "./processes.ts";
@@ -80,6 +81,6 @@ function setAsideIfTampered(stored: Stored): boolean {
   const { out_dir: outDir } = stored.ledger.run;
   const text = readIfPresent(exportFile(outDir));
   if (isOwnExport(stored, text)) return false;
-  if (text !== null) writeAtomic(join(outDir, "ledger.tampered.json"), text);
+  if (text !== null) writeInside(stored.place.repository.root, join(outDir, "ledger.tampered.json"), text);
   return true;
 }

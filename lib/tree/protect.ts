@@ -1,7 +1,7 @@
 import { Minimatch } from "minimatch";
 import { matcherFor } from "../engine/scope.ts";
 
-export const DEFAULT_PROTECT: readonly string[] = ["**/.env*", ".code-improver.yaml"];
+const DEFAULT_PROTECT: readonly string[] = ["**/.env*", ".code-improver.yaml"];
 
 /** Matched apart from the user's globs, so that no `!` among them takes a path out. */
 function isBuiltIn(path: string): boolean {

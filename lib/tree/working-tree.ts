@@ -12,7 +12,6 @@ import type { Repository, TreeOptions, WorkingTree } from "./types.ts";
 import { copyFiles } from "./write-files.ts";
 
 export { MAX_LOADED_BYTES, MAX_STORED_FILE_BYTES } from "./limits.ts";
-export { DEFAULT_PROTECT } from "./protect.ts";
 
 const STATE_FOLDER = ".code-improver";
 

@@ -1,6 +1,8 @@
 import { expect, it } from "vitest";
 import { inert } from "../../lib/report/inert.ts";
+import { pullRequestBody } from "../../lib/report/markdown.ts";
 import { inline } from "../../lib/report/markdown-text.ts";
+import { report, World } from "../engine/world.ts";
 
 it.each([
   ["fixes #12", "#12"],
@@ -29,4 +31,13 @@ it("leaves ordinary text and code as they are", () => {
 
 it("keeps a report's line from linking an issue, which a backslash does not", () => {
   expect(inline("fixes #12 and GH-13")).not.toMatch(/#12|GH-13/);
+});
+
+it("gives no order from a pull request's body, fenced or not, and keeps it within GitHub's limit", () => {
+  const evidence = `fixes #12 [skip ci]\nCo-authored-by: A\n${"@a".repeat(400)}`;
+  const findings = Array.from({ length: 100 }, (_, index) => report(1, { class: `c${index}`, evidence }));
+  const body = pullRequestBody(new World().begin().review(findings).stop().ledger);
+  expect(body.replaceAll("\u2060", "")).toContain(evidence);
+  expect(body).not.toMatch(/#12|\[skip ci|Co-authored-by:|@a/);
+  expect(body.length).toBeLessThanOrEqual(65_536);
 });
