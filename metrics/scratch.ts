@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { git, NOWHERE } from "../lib/tree/git.ts";
+import { git, NOWHERE } from "../lib/system/git/git.ts";
 
 export const PROJECT_ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const CLI = join(PROJECT_ROOT, "dist", "cli.js");

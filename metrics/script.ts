@@ -1,7 +1,7 @@
 import { type Command, CommanderError, InvalidArgumentError } from "commander";
-import { EXIT } from "../lib/cli/exit-codes.ts";
-import { warn } from "../lib/cli/output.ts";
 import { InputError } from "../lib/errors.ts";
+import { EXIT } from "../lib/report/exit-codes.ts";
+import { warn } from "../lib/system/output.ts";
 
 /** Runs one of the measuring scripts. Bad usage ends it with a message rather than a stack. */
 export async function runScript(program: Command): Promise<void> {

@@ -19,7 +19,7 @@ const dropUnusedSchemas: Plugin = {
 
 // CommonJS and one file, since Node starts that soonest.
 await build({
-  entryPoints: ["lib/status/quick.ts"],
+  entryPoints: ["lib/cli/status/quick.ts"],
   outfile: "dist/status.cjs",
   bundle: true,
   minify: true,

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { FIXER_RULES } from "../lib/prompts/fixer-rules.ts";
+import { FIXER_RULES } from "../lib/agents/prompts/fixer-rules.ts";
 import { bundleWorkflow } from "./bundle-workflow.ts";
 
 const FIXER_AGENT = `---

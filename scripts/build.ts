@@ -6,11 +6,11 @@ import { build } from "esbuild";
 const NODE_BANNER =
   'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;';
 
-/** Bundles each of lib/entries/ into dist/, with shared code in chunks so that a quick command loads little. */
+/** Bundles each of lib/bin/ into dist/, with shared code in chunks so that a quick command loads little. */
 async function buildDist(): Promise<void> {
   rmSync("dist", { recursive: true, force: true });
   const { metafile } = await build({
-    entryPoints: readdirSync("lib/entries").map((name) => `lib/entries/${name}`),
+    entryPoints: readdirSync("lib/bin").map((name) => `lib/bin/${name}`),
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,

@@ -1,6 +1,6 @@
 import { installHint, matchName } from "../lib/agents/names.ts";
-import type { FailErrand } from "../lib/hooks/errand.ts";
-import type { HostTask } from "../lib/hooks/protocol.ts";
+import type { HostTask } from "../lib/claude-code/workflow/protocol.ts";
+import type { FailErrand } from "../lib/claude-code/workflow/relay-request.ts";
 import { clip, duration, listSome, oneLine } from "../lib/text.ts";
 import { host, wordsOf } from "./host.ts";
 

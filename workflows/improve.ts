@@ -1,4 +1,4 @@
-import type { Result } from "../lib/engine/result.ts";
+import type { Result } from "../lib/engine/state/result.ts";
 import { plural } from "../lib/text.ts";
 import { host } from "./host.ts";
 import { Run } from "./run.ts";

@@ -1,5 +1,5 @@
-import type { Errand } from "../lib/hooks/errand.ts";
-import { RELAY, relaySchema } from "../lib/hooks/protocol.ts";
+import { RELAY, relaySchema } from "../lib/claude-code/workflow/protocol.ts";
+import type { Errand } from "../lib/claude-code/workflow/relay-request.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { agentsOnOffer } from "./agents.ts";
 import { host, wordsOf } from "./host.ts";

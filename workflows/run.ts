@@ -1,7 +1,14 @@
-import { refusal } from "../lib/engine/refusal.ts";
-import type { HaltReason, Result } from "../lib/engine/result.ts";
-import type { Errand } from "../lib/hooks/errand.ts";
-import { type Answer, beginErrand, type HostTask, isMapping, MARKER, type Stage } from "../lib/hooks/protocol.ts";
+import {
+  type Answer,
+  beginErrand,
+  type HostTask,
+  isMapping,
+  MARKER,
+  type Stage,
+} from "../lib/claude-code/workflow/protocol.ts";
+import type { Errand } from "../lib/claude-code/workflow/relay-request.ts";
+import { refusal } from "../lib/engine/state/refusal.ts";
+import type { HaltReason, Result } from "../lib/engine/state/result.ts";
 import { Agents } from "./agents.ts";
 import { host } from "./host.ts";
 import { sendErrand } from "./relay.ts";

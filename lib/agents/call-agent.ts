@@ -1,11 +1,11 @@
-import { formatSpec } from "../engine/agent-spec.ts";
-import { failure, UNKNOWN_USAGE } from "../engine/replies.ts";
+import { formatSpec } from "../engine/state/agent-spec.ts";
+import { failure, UNKNOWN_USAGE } from "../engine/state/replies.ts";
 import { messageOf } from "../errors.ts";
-import { callClaude } from "./claude.ts";
-import { callCodex } from "./codex.ts";
-import { callCommand } from "./command.ts";
+import { callClaude } from "./clients/claude.ts";
+import { callCodex } from "./clients/codex.ts";
+import { callCommand } from "./clients/command.ts";
+import { withRetries } from "./clients/retry.ts";
 import { installHint } from "./names.ts";
-import { withRetries } from "./retry.ts";
 import type { AgentCall, AgentOutcome } from "./types.ts";
 
 /** Runs one agent to its end. Never throws: whatever goes wrong is a failure with its cause. */

@@ -1,11 +1,11 @@
 import { tmpdir } from "node:os";
 import * as z from "zod";
-import type { AgentSpec } from "../engine/agent-spec.ts";
-import type { Failure } from "../engine/replies.ts";
-import { runProcess } from "../process/run-process.ts";
+import type { AgentSpec } from "../engine/state/agent-spec.ts";
+import type { Failure } from "../engine/state/replies.ts";
+import { runProcess } from "../system/process/run-process.ts";
 import { listSome } from "../text.ts";
-import { childArgs } from "./claude-args.ts";
-import { CLIENT_NAMES, type Client, crashOf, eventsLike, runClient } from "./client-process.ts";
+import { childArgs } from "./clients/claude-args.ts";
+import { CLIENT_NAMES, type Client, crashOf, eventsLike, runClient } from "./clients/client-process.ts";
 import { installHint, matchName } from "./names.ts";
 
 const START_TIMEOUT_MS = 60_000;

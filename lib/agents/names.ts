@@ -1,4 +1,4 @@
-import type { AgentSpec } from "../engine/agent-spec.ts";
+import type { AgentSpec } from "../engine/state/agent-spec.ts";
 
 const OFFICIAL_MARKETPLACE = "claude-plugins-official";
 const OFFICIAL_PLUGINS = ["plugin-dev", "pr-review-toolkit"];

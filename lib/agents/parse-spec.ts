@@ -1,6 +1,6 @@
-import type { SpecOption } from "../config/options.ts";
-import type { AgentSpec } from "../engine/agent-spec.ts";
+import type { AgentSpec } from "../engine/state/agent-spec.ts";
 import { InputError } from "../errors.ts";
+import type { SpecOption } from "../request/config/options.ts";
 import { clip } from "../text.ts";
 
 const FORMS = "Write agent:<plugin:name>, skill:<plugin:name>, claude[:model], codex[:model] or command:<shell line>.";

@@ -1,5 +1,5 @@
-import type { AgentSpec } from "../engine/agent-spec.ts";
-import type { ReplyShape } from "../replies/model-reply.ts";
+import type { AgentSpec } from "../engine/state/agent-spec.ts";
+import type { ReplyShape } from "./replies/model-reply.ts";
 import type { AgentCall, AgentRequest } from "./types.ts";
 
 export function mayEdit({ request }: AgentCall): boolean {

@@ -1,6 +1,6 @@
-import type { AgentSpec } from "../engine/agent-spec.ts";
-import type { AgentReply, Usage } from "../engine/replies.ts";
-import type { Supervision } from "../process/run-process.ts";
+import type { AgentSpec } from "../engine/state/agent-spec.ts";
+import type { AgentReply, Usage } from "../engine/state/replies.ts";
+import type { Supervision } from "../system/process/run-process.ts";
 
 export type AgentRole = "review" | "specialist" | "fix" | "finalize";
 

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { decodeFile } from "../config/decode.ts";
+import { decodeFile } from "../system/decode.ts";
 import { readJunit } from "./junit.ts";
 import { readTap } from "./tap.ts";
 

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import type { CheckResult } from "../engine/check-facts.ts";
-import { BoundedOutput } from "../process/bounded-output.ts";
-import { type ProcessResult, runProcess } from "../process/run-process.ts";
+import type { CheckResult } from "../engine/state/check-facts.ts";
+import { BoundedOutput } from "../system/process/bounded-output.ts";
+import { type ProcessResult, runProcess } from "../system/process/run-process.ts";
 import { cleanText } from "../text.ts";
 import { failingTests, watchReports } from "./failing-tests.ts";
 import { withoutPassingTests } from "./tap.ts";

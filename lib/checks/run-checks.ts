@@ -1,4 +1,4 @@
-import type { CheckResult } from "../engine/check-facts.ts";
+import type { CheckResult } from "../engine/state/check-facts.ts";
 import { hasTimedOut, knownFailuresOf, runCheck, settingAside } from "./run-check.ts";
 import type { CheckContext } from "./types.ts";
 

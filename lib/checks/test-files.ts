@@ -1,4 +1,4 @@
-import { matcherFor } from "../engine/scope.ts";
+import { matcherFor } from "../engine/state/scope.ts";
 
 const TEST_FOLDER =
   /(^|\/)(tests?|specs?|e2e|cypress|testdata|__(tests?|mocks|snapshots|fixtures)__|(unit|integration)[-_]?tests?|[^/]+\.tests)\//i;

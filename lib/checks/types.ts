@@ -1,7 +1,7 @@
-import type { CheckSettings } from "../engine/settings.ts";
-import type { Snapshot } from "../engine/tree-facts.ts";
-import type { Supervision } from "../process/run-process.ts";
-import type { WorkingTree } from "../tree/types.ts";
+import type { CheckSettings } from "../engine/state/settings.ts";
+import type { Snapshot } from "../engine/state/tree-facts.ts";
+import type { Supervision } from "../system/process/run-process.ts";
+import type { WorkingTree } from "../system/snapshots/types.ts";
 
 export interface CheckContext extends Supervision {
   tree: WorkingTree;

@@ -1,16 +1,16 @@
 import type { Command } from "commander";
-import { placesIn } from "../ledger/place.ts";
-import { readAll } from "../ledger/read.ts";
-import { chooseRuns } from "../lifecycle/choose-runs.ts";
-import { type EarlyEnd, type Ended, endRun } from "../lifecycle/end-run.ts";
-import { headline } from "../report/wording.ts";
-import { ownerState } from "../run/owner.ts";
-import { endProcesses } from "../run/processes.ts";
+import { headline } from "../engine/wording.ts";
+import { EXIT } from "../report/exit-codes.ts";
+import { placesIn } from "../store/ledger-address.ts";
+import { homeRepository, requireLedgers } from "../store/locate.ts";
+import { ownerState } from "../store/owner.ts";
+import { endProcesses } from "../store/processes.ts";
+import { readAll } from "../store/read.ts";
+import { print, printJson } from "../system/output.ts";
+import type { Repository } from "../system/snapshots/types.ts";
 import { listSome } from "../text.ts";
-import type { Repository } from "../tree/types.ts";
-import { EXIT } from "./exit-codes.ts";
-import { homeRepository, requireLedgers } from "./locate.ts";
-import { print, printJson } from "./output.ts";
+import { chooseRuns } from "./lifecycle/choose-runs.ts";
+import { type EarlyEnd, type Ended, endRun } from "./lifecycle/end-run.ts";
 
 const helpFor = (name: string) => `
 The run's changes stay, and the same command line carries on from there. Exit code 4 means that a process would not end.

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import * as z from "zod";
-import { type Options, optionsSchema } from "../config/options.ts";
-import { parseOptions } from "../config/read-config.ts";
+import { type Options, optionsSchema } from "../request/config/options.ts";
+import { parseOptions } from "../request/config/read-config.ts";
 
 type Key = keyof Options;
 type Group = { heading: string; values: Partial<Record<Key, string>> };

@@ -1,9 +1,9 @@
 import { fstatSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { textOf } from "../tree/disk.ts";
-import { uncommittedPaths } from "../tree/uncommitted.ts";
-import { warn } from "./output.ts";
+import { textOf } from "../system/disk.ts";
+import { uncommittedPaths } from "../system/git/uncommitted.ts";
+import { warn } from "../system/output.ts";
 
 const STDERR = 2;
 const PIPE_PATIENCE_MS = 1000;

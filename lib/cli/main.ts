@@ -1,10 +1,10 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { refusal } from "../engine/refusal.ts";
+import { refusal } from "../engine/state/refusal.ts";
 import { codeOf, explained, InputError, messageOf } from "../errors.ts";
+import { EXIT } from "../report/exit-codes.ts";
+import { printJson, warn, write } from "../system/output.ts";
 import { printable } from "../text.ts";
-import { EXIT } from "./exit-codes.ts";
-import { printJson, warn, write } from "./output.ts";
 
 /** Each is `commands/<name>.ts`, whose `define` adds its arguments and action. Only the one asked for is loaded. */
 const COMMANDS = {

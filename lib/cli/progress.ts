@@ -1,9 +1,9 @@
-import { formatSpec } from "../engine/agent-spec.ts";
-import type { Ledger } from "../engine/ledger.ts";
-import { currentRound } from "../engine/phase.ts";
-import { activityOf, roundLine } from "../report/wording.ts";
+import { formatSpec } from "../engine/state/agent-spec.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { currentRound } from "../engine/state/phase.ts";
+import { activityOf, roundLine } from "../engine/wording.ts";
+import { coloursFor, write } from "../system/output.ts";
 import { duration, listSome, oneLine, printable } from "../text.ts";
-import { coloursFor, write } from "./output.ts";
 
 const CLEAR_LINE = "\r\u001b[2K";
 

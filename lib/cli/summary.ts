@@ -1,9 +1,9 @@
-import type { Result } from "../engine/result.ts";
-import type { Mode } from "../engine/settings.ts";
-import { headline, proofLine } from "../report/wording.ts";
+import type { Result } from "../engine/state/result.ts";
+import type { Mode } from "../engine/state/settings.ts";
+import { headline, proofLine } from "../engine/wording.ts";
+import { exitCodeOf } from "../report/exit-codes.ts";
+import { coloursFor, print, printJson, write } from "../system/output.ts";
 import { clip, listSome, oneLine, plural } from "../text.ts";
-import { exitCodeOf } from "./exit-codes.ts";
-import { coloursFor, print, printJson, write } from "./output.ts";
 
 const BLOCKERS_SHOWN = 15;
 

@@ -1,13 +1,13 @@
-import { nextInImprove } from "./improve.ts";
-import type { Ledger } from "./ledger.ts";
-import type { Next } from "./next.ts";
-import type { Observation } from "./observation.ts";
-import { resultOf } from "./outcome.ts";
-import { nextInPlan } from "./plan.ts";
-import { nextInReview } from "./review.ts";
-import { closeReview } from "./review-round.ts";
-import type { Mode } from "./settings.ts";
-import { issue } from "./tickets.ts";
+import { nextInImprove } from "./modes/improve.ts";
+import { nextInPlan } from "./modes/plan.ts";
+import { nextInReview } from "./modes/review.ts";
+import { resultOf } from "./rounds/outcome.ts";
+import { closeReview } from "./rounds/review-round.ts";
+import { issue } from "./rounds/tickets.ts";
+import type { Ledger } from "./state/ledger.ts";
+import type { Next } from "./state/next.ts";
+import type { Observation } from "./state/observation.ts";
+import type { Mode } from "./state/settings.ts";
 
 const MODES: Record<Mode, (ledger: Ledger) => Next> = {
   improve: nextInImprove,

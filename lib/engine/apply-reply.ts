@@ -1,15 +1,15 @@
-import { applyAudit } from "./audit.ts";
-import { applyChecks } from "./checks.ts";
-import { handleFailure } from "./failures.ts";
-import { applyVerdicts, declareFiles, forgetFixRound } from "./fix-round.ts";
-import type { Ledger } from "./ledger.ts";
-import type { Observation } from "./observation.ts";
-import { applyProofs } from "./proofs.ts";
-import { halt, note } from "./record.ts";
-import { hear } from "./review-round.ts";
-import { brief, delegate } from "./specialists.ts";
-import type { Reply, Task, Work } from "./task.ts";
-import { issue } from "./tickets.ts";
+import { applyAudit } from "./findings/audit.ts";
+import { applyChecks } from "./findings/checks.ts";
+import { applyProofs } from "./findings/proofs.ts";
+import { handleFailure } from "./rounds/failures.ts";
+import { applyVerdicts, declareFiles, forgetFixRound } from "./rounds/fix-round.ts";
+import { hear } from "./rounds/review-round.ts";
+import { brief, delegate } from "./rounds/specialists.ts";
+import { issue } from "./rounds/tickets.ts";
+import type { Ledger } from "./state/ledger.ts";
+import type { Observation } from "./state/observation.ts";
+import { halt, note } from "./state/record.ts";
+import type { Reply, Task, Work } from "./state/task.ts";
 
 /** Enters a reply that `vet` has found to answer its task. */
 export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Observation): void {

@@ -1,20 +1,20 @@
 import { advance, finish } from "./advance.ts";
-import { isModel } from "./agent-spec.ts";
 import { applyReply } from "./apply-reply.ts";
-import { haltOnBudget } from "./budget.ts";
-import { trackFix } from "./fix-round.ts";
-import { followTree } from "./follow.ts";
-import { guard } from "./guard.ts";
-import type { Ledger } from "./ledger.ts";
-import { type Observation, stillTree } from "./observation.ts";
-import { halt, note } from "./record.ts";
-import type { Usage } from "./replies.ts";
-import type { HaltReason } from "./result.ts";
-import { closeReview } from "./review-round.ts";
-import type { Signal } from "./run.ts";
-import { followSetup } from "./setup.ts";
-import { isAgentWork, type Reply, type Task, type Work, workerOf } from "./task.ts";
-import { vet } from "./vet.ts";
+import { followTree } from "./findings/track-edits.ts";
+import { haltOnBudget } from "./rounds/budget.ts";
+import { trackFix } from "./rounds/fix-round.ts";
+import { guard } from "./rounds/guard.ts";
+import { closeReview } from "./rounds/review-round.ts";
+import { followSetup } from "./rounds/setup.ts";
+import { isModel } from "./state/agent-spec.ts";
+import type { Ledger } from "./state/ledger.ts";
+import { type Observation, stillTree } from "./state/observation.ts";
+import { halt, note } from "./state/record.ts";
+import type { Usage } from "./state/replies.ts";
+import type { HaltReason } from "./state/result.ts";
+import type { Signal } from "./state/run.ts";
+import { isAgentWork, type Reply, type Task, type Work, workerOf } from "./state/task.ts";
+import { vet } from "./validate-reply.ts";
 
 export type Event =
   | { kind: "reply"; ticket: string; reply: Reply; usage: Usage }

@@ -1,13 +1,13 @@
 import { win32 } from "node:path";
-import { type Finding, isUnsettled, placeOf } from "../engine/finding.ts";
-import type { Ledger, Round } from "../engine/ledger.ts";
-import { isProven } from "../engine/outcome.ts";
-import { currentRound, phaseOf } from "../engine/phase.ts";
-import { findingsOf, isBlocking, usageOf } from "../engine/queries.ts";
-import type { Run } from "../engine/run.ts";
-import { bySeverity } from "../engine/severity.ts";
+import { isProven } from "../engine/rounds/outcome.ts";
+import { type Finding, isUnsettled, placeOf } from "../engine/state/finding.ts";
+import type { Ledger, Round } from "../engine/state/ledger.ts";
+import { currentRound, phaseOf } from "../engine/state/phase.ts";
+import { findingsOf, isBlocking, usageOf } from "../engine/state/queries.ts";
+import type { Run } from "../engine/state/run.ts";
+import { bySeverity } from "../engine/state/severity.ts";
+import { headline } from "../engine/wording.ts";
 import { duration, plural } from "../text.ts";
-import { headline } from "./wording.ts";
 
 // What every format reports on: the latest run, and the earlier runs of its series, whose changes are part of its work.
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { type Metrics, metricsOf } from "../../metrics/collect.ts";
 import { cleanText } from "../text.ts";
+import { type Metrics, metricsOf } from "./metrics/collect.ts";
 import { readPlainFile } from "./round-files.ts";
 import type { Source } from "./source.ts";
 

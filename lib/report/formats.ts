@@ -1,4 +1,4 @@
-import { decisionsInForce } from "../engine/queries.ts";
+import { decisionsInForce } from "../engine/state/queries.ts";
 import { jsonText } from "../text.ts";
 import { GROUPS, groupFindings, outcomeLine, roundsOfSeries } from "./contents.ts";
 import { figuresOf } from "./figures.ts";

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { ARTIFACT_FILES } from "../ci/artifact-names.ts";
 import { InputError } from "../errors.ts";
-import { exportFile } from "../ledger/save.ts";
-import { isTrackedState } from "../ledger/tracked.ts";
+import { exportFile } from "../store/save.ts";
+import { isTrackedState } from "../store/tracked.ts";
+import { ARTIFACT_FILES } from "./artifact-names.ts";
 import { findSource, foldersHolding, namedSource, type Source } from "./source.ts";
 
 export interface Gathered {

@@ -1,8 +1,11 @@
-import { formatSpec } from "../engine/agent-spec.ts";
-import type { Finding } from "../engine/finding.ts";
-import type { Ledger } from "../engine/ledger.ts";
-import { decisionsInForce } from "../engine/queries.ts";
-import { SEVERITIES } from "../engine/severity.ts";
+import { formatSpec } from "../engine/state/agent-spec.ts";
+import type { Finding } from "../engine/state/finding.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { decisionsInForce } from "../engine/state/queries.ts";
+import { SEVERITIES } from "../engine/state/severity.ts";
+import { proofLine, roundName } from "../engine/wording.ts";
+import { findingText } from "../store/status-page.ts";
+import { block, inline } from "../system/markdown-text.ts";
 import { clip, paragraphs } from "../text.ts";
 import {
   effortLine,
@@ -17,9 +20,6 @@ import {
   whereIs,
 } from "./contents.ts";
 import { inert } from "./inert.ts";
-import { block, inline } from "./markdown-text.ts";
-import { findingText } from "./status-page.ts";
-import { proofLine, roundName } from "./wording.ts";
 
 /** GitHub refuses a longer body for a pull request. */
 const LONGEST_BODY = 65_536;

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Ledger, Round } from "../engine/ledger.ts";
-import { shelfOf } from "../ledger/between-runs.ts";
-import { isTrackedState } from "../ledger/tracked.ts";
-import { statOf } from "../tree/disk.ts";
-import { obstacleAbove } from "../tree/inside.ts";
+import type { Ledger, Round } from "../engine/state/ledger.ts";
+import { shelfOf } from "../store/between-runs.ts";
+import { isTrackedState } from "../store/tracked.ts";
+import { statOf } from "../system/disk.ts";
+import { obstacleAbove } from "../system/inside.ts";
 import { roundsOfSeries } from "./contents.ts";
 import type { Source } from "./source.ts";
 

@@ -1,10 +1,10 @@
 import manifest from "../../package.json" with { type: "json" };
-import type { Finding } from "../engine/finding.ts";
-import type { Ledger } from "../engine/ledger.ts";
-import { findingsOf, isBlocking } from "../engine/queries.ts";
-import { digest } from "../ledger/place.ts";
+import type { Finding } from "../engine/state/finding.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { findingsOf, isBlocking } from "../engine/state/queries.ts";
+import { digest } from "../store/ledger-address.ts";
+import { isPlainPath } from "../system/inside.ts";
 import { paragraphs, printable } from "../text.ts";
-import { isPlainPath } from "../tree/inside.ts";
 import { groupFindings, outcomeLine, wasLookedAt } from "./contents.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

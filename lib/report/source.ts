@@ -1,15 +1,15 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { homeRepository, requireLedgers, requireRepository } from "../cli/locate.ts";
-import { isWhole, type Ledger } from "../engine/ledger.ts";
+import { isWhole, type Ledger } from "../engine/state/ledger.ts";
 import { InputError } from "../errors.ts";
-import { readIfPresent } from "../files.ts";
-import { parseLedger } from "../ledger/parse-ledger.ts";
-import type { Stored } from "../ledger/read.ts";
-import { exportFile } from "../ledger/save.ts";
-import { isTrackedState } from "../ledger/tracked.ts";
-import { storedTreeOf } from "../run/work-tree.ts";
-import type { WorkingTree } from "../tree/types.ts";
+import { homeRepository, requireLedgers, requireRepository } from "../store/locate.ts";
+import { parseLedger } from "../store/parse-ledger.ts";
+import type { Stored } from "../store/read.ts";
+import { exportFile } from "../store/save.ts";
+import { isTrackedState } from "../store/tracked.ts";
+import { storedTreeOf } from "../store/work-tree.ts";
+import { readIfPresent } from "../system/files.ts";
+import type { WorkingTree } from "../system/snapshots/types.ts";
 
 /** A ledger to report on. */
 export interface Source {

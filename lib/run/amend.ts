@@ -1,13 +1,13 @@
 import { relative } from "node:path";
-import { isWhole, type Ledger } from "../engine/ledger.ts";
+import { isWhole, type Ledger } from "../engine/state/ledger.ts";
 import { InputError } from "../errors.ts";
-import { takeIn } from "../ledger/between-runs.ts";
-import { withLock } from "../ledger/lock.ts";
-import type { Place } from "../ledger/place.ts";
-import { readStored } from "../ledger/read.ts";
-import { assertHoldsNoLink } from "../ledger/run-folder.ts";
-import { save } from "../ledger/save.ts";
-import { busyMessage, makeWay, writesInPlace } from "./make-way.ts";
+import { takeIn } from "../store/between-runs.ts";
+import type { Place } from "../store/ledger-address.ts";
+import { withLock } from "../store/lock.ts";
+import { readStored } from "../store/read.ts";
+import { assertHoldsNoLink } from "../store/run-folder.ts";
+import { save } from "../store/save.ts";
+import { busyMessage, makeWay, writesInPlace } from "./competing-runs.ts";
 
 /**
  * Changes a ledger between runs, under the lock. An interrupted run is ended and judged first, and a live one is an

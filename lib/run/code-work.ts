@@ -1,20 +1,20 @@
-import { commitRound, rollBackRound } from "../branch/commits.ts";
-import { runSetup } from "../branch/prepare.ts";
-import { publish } from "../branch/publish.ts";
-import { examineSurroundings } from "../branch/surroundings.ts";
-import { audit } from "../checks/audit.ts";
-import { provePins } from "../checks/pins.ts";
+import { audit } from "../checks/audit/audit.ts";
+import { provePins } from "../checks/pins/pins.ts";
 import { runChecks } from "../checks/run-checks.ts";
 import type { CheckContext, PinRequest } from "../checks/types.ts";
-import { checksNoFixBroke, mayLearnFailures } from "../engine/checks.ts";
-import type { Ledger } from "../engine/ledger.ts";
-import { findingById } from "../engine/queries.ts";
-import { type Mark, originsOf } from "../engine/series.ts";
-import type { CodeReply, CodeWork } from "../engine/task.ts";
-import type { Place } from "../ledger/place.ts";
-import { setVersion } from "../plugin/version.ts";
-import type { Supervision } from "../process/run-process.ts";
-import { treeOf } from "./work-tree.ts";
+import { checksNoFixBroke, mayLearnFailures } from "../engine/findings/checks.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { findingById } from "../engine/state/queries.ts";
+import { type Mark, originsOf } from "../engine/state/series.ts";
+import type { CodeReply, CodeWork } from "../engine/state/task.ts";
+import type { Place } from "../store/ledger-address.ts";
+import { treeOf } from "../store/work-tree.ts";
+import type { Supervision } from "../system/process/run-process.ts";
+import { commitRound, rollBackRound } from "./branch/commits.ts";
+import { runSetup } from "./branch/prepare.ts";
+import { publish } from "./branch/publish.ts";
+import { examineSurroundings } from "./branch/surroundings.ts";
+import { setVersion } from "./version-step.ts";
 
 /** The tasks that need no judgement, and so no model. */
 export async function doCodeWork(

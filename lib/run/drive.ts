@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Ledger } from "../engine/ledger.ts";
-import type { Task } from "../engine/task.ts";
-import type { Place } from "../ledger/place.ts";
-import { readStored } from "../ledger/read.ts";
-import { storedRevision } from "../ledger/revision.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import type { Task } from "../engine/state/task.ts";
+import type { Place } from "../store/ledger-address.ts";
+import { readStored } from "../store/read.ts";
+import { storedRevision } from "../store/revision.ts";
 import { perform } from "./perform.ts";
 import { step } from "./step.ts";
 

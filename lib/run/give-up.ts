@@ -1,8 +1,8 @@
-import type { Ledger } from "../engine/ledger.ts";
-import { stillTree } from "../engine/observation.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { stillTree } from "../engine/state/observation.ts";
 import { transition } from "../engine/transition.ts";
 import { explained } from "../errors.ts";
-import type { Place } from "../ledger/place.ts";
+import type { Place } from "../store/ledger-address.ts";
 import { stopRun } from "./step.ts";
 
 /** Halts a run whose step could not be taken. If even that cannot be saved, the ledger given back is in memory only. */

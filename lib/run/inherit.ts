@@ -1,16 +1,16 @@
 import { type Beginning, continuesSeries } from "../engine/begin.ts";
-import { groupBy } from "../engine/identity.ts";
-import { isWhole, type Ledger, type Memory } from "../engine/ledger.ts";
-import { type Observation, stillTree } from "../engine/observation.ts";
-import { unsettledBlockers } from "../engine/queries.ts";
-import type { Violation } from "../engine/series.ts";
-import { rehome } from "../engine/snapshots-in.ts";
-import type { Snapshot } from "../engine/tree-facts.ts";
+import { groupBy } from "../engine/findings/identity.ts";
+import { isWhole, type Ledger, type Memory } from "../engine/state/ledger.ts";
+import { type Observation, stillTree } from "../engine/state/observation.ts";
+import { unsettledBlockers } from "../engine/state/queries.ts";
+import type { Violation } from "../engine/state/series.ts";
+import { rehome } from "../engine/state/snapshots-in.ts";
+import type { Snapshot } from "../engine/state/tree-facts.ts";
 import { InputError } from "../errors.ts";
+import { trackedAmong } from "../system/git/repository.ts";
+import { TooLargeError } from "../system/limits.ts";
+import type { WorkingTree } from "../system/snapshots/types.ts";
 import { listSome } from "../text.ts";
-import { TooLargeError } from "../tree/limits.ts";
-import { trackedAmong } from "../tree/repository.ts";
-import type { WorkingTree } from "../tree/types.ts";
 import { observe, observeMove } from "./observe.ts";
 import type { RunPlan } from "./start.ts";
 

@@ -1,12 +1,12 @@
-import { isFromReview } from "../engine/finding.ts";
-import type { Ledger } from "../engine/ledger.ts";
-import { type Observation, stillTree } from "../engine/observation.ts";
-import { findingsOf, latestRound } from "../engine/queries.ts";
-import type { Report } from "../engine/replies.ts";
-import type { FileChange, HunksByFile, Rename, Snapshot } from "../engine/tree-facts.ts";
-import { statOf } from "../tree/disk.ts";
-import { onDisk } from "../tree/names.ts";
-import type { WorkingTree } from "../tree/types.ts";
+import { isFromReview } from "../engine/state/finding.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { type Observation, stillTree } from "../engine/state/observation.ts";
+import { findingsOf, latestRound } from "../engine/state/queries.ts";
+import type { Report } from "../engine/state/replies.ts";
+import type { FileChange, HunksByFile, Rename, Snapshot } from "../engine/state/tree-facts.ts";
+import { statOf } from "../system/disk.ts";
+import { onDisk } from "../system/names.ts";
+import type { WorkingTree } from "../system/snapshots/types.ts";
 
 const NO_HUNKS: HunksByFile = new Map();
 

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { callAgent } from "../agents/call-agent.ts";
-import { clientTrust } from "../agents/client-trust.ts";
-import type { Ledger } from "../engine/ledger.ts";
-import { usageOf } from "../engine/queries.ts";
-import { failure, UNKNOWN_USAGE, type Usage } from "../engine/replies.ts";
-import { type AgentWork, isAgentWork, type Reply, type Task } from "../engine/task.ts";
+import { clientTrust } from "../agents/clients/client-trust.ts";
+import { repairPrompt } from "../agents/prompts/fix.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { usageOf } from "../engine/state/queries.ts";
+import { failure, UNKNOWN_USAGE, type Usage } from "../engine/state/replies.ts";
+import { type AgentWork, isAgentWork, type Reply, type Task } from "../engine/state/task.ts";
 import { messageOf } from "../errors.ts";
-import type { Place } from "../ledger/place.ts";
-import type { Supervision } from "../process/run-process.ts";
-import { repairPrompt } from "../prompts/fix.ts";
+import type { Place } from "../store/ledger-address.ts";
+import { forgetProcess, registerProcess } from "../store/processes.ts";
+import type { Supervision } from "../system/process/run-process.ts";
+import { requestFor } from "./agent-request.ts";
 import { doCodeWork } from "./code-work.ts";
-import { forgetProcess, registerProcess } from "./processes.ts";
-import { requestFor } from "./request.ts";
 
 export interface Performed {
   reply: Reply;

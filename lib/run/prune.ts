@@ -1,10 +1,10 @@
-import type { Ledger } from "../engine/ledger.ts";
-import { snapshotsIn } from "../engine/snapshots-in.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { snapshotsIn } from "../engine/state/snapshots-in.ts";
 import { messageOf } from "../errors.ts";
-import { readAll } from "../ledger/read.ts";
-import { appendLog } from "../ledger/save.ts";
-import type { Repository } from "../tree/types.ts";
-import { storedTreeOf } from "./work-tree.ts";
+import { readAll } from "../store/read.ts";
+import { appendLog } from "../store/save.ts";
+import { storedTreeOf } from "../store/work-tree.ts";
+import type { Repository } from "../system/snapshots/types.ts";
 
 /** Under the lock, when a new series has pushed an old one out of its ledger: frees the snapshots that no ledger needs. */
 export async function pruneSnapshots(repository: Repository, before: Ledger, after: Ledger): Promise<void> {

@@ -1,27 +1,27 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { isSpentBranch, prepareBranch } from "../branch/prepare.ts";
 import { beginRun } from "../engine/begin.ts";
-import type { Finding } from "../engine/finding.ts";
-import { isWhole, type Ledger } from "../engine/ledger.ts";
-import { refusal } from "../engine/refusal.ts";
-import type { HaltReason, Result } from "../engine/result.ts";
-import type { RunStart } from "../engine/run.ts";
-import type { Settings } from "../engine/settings.ts";
-import { shelveRunFiles, takeIn } from "../ledger/between-runs.ts";
-import { withLock } from "../ledger/lock.ts";
-import { type Place, placeFor } from "../ledger/place.ts";
-import { readStored } from "../ledger/read.ts";
-import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder, notesOnMove } from "../ledger/run-folder.ts";
-import { sweepWorktrees } from "../modes/review/worktree.ts";
+import type { Finding } from "../engine/state/finding.ts";
+import { isWhole, type Ledger } from "../engine/state/ledger.ts";
+import { refusal } from "../engine/state/refusal.ts";
+import type { HaltReason, Result } from "../engine/state/result.ts";
+import type { RunStart } from "../engine/state/run.ts";
+import type { Settings } from "../engine/state/settings.ts";
+import { notesOnNotUtf8, notUtf8InTarget } from "../request/not-utf8.ts";
+import { shelveRunFiles, takeIn } from "../store/between-runs.ts";
+import { type Place, placeFor } from "../store/ledger-address.ts";
+import { withLock } from "../store/lock.ts";
+import { readStored } from "../store/read.ts";
+import { sweepWorktrees } from "../store/review-worktrees.ts";
+import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder, notesOnMove } from "../store/run-folder.ts";
+import { treeOf } from "../store/work-tree.ts";
+import type { Repository } from "../system/snapshots/types.ts";
 import { listSome, paragraphs } from "../text.ts";
-import type { Repository } from "../tree/types.ts";
-import { commit } from "./commit.ts";
+import { isSpentBranch, prepareBranch } from "./branch/prepare.ts";
+import { busyMessage, makeWay, writesInPlace } from "./competing-runs.ts";
 import { carryOver, lookAtStart } from "./inherit.ts";
-import { busyMessage, makeWay, writesInPlace } from "./make-way.ts";
-import { notesOnNotUtf8, notUtf8InTarget } from "./not-utf8.ts";
 import { pruneSnapshots } from "./prune.ts";
-import { treeOf } from "./work-tree.ts";
+import { commit } from "./save-step.ts";
 
 /** A run whose input has been validated. */
 export interface RunPlan {

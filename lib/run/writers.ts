@@ -1,11 +1,11 @@
-import type { Run } from "../engine/run.ts";
-import type { Work } from "../engine/task.ts";
+import type { Run } from "../engine/state/run.ts";
+import type { Work } from "../engine/state/task.ts";
 import type { Event } from "../engine/transition.ts";
+import { statOf } from "../system/disk.ts";
+import { ignoredIn } from "../system/git/repository.ts";
+import { onDisk } from "../system/names.ts";
+import { recordWriters, type Turn } from "../system/worktrees/writers.ts";
 import { listSome } from "../text.ts";
-import { statOf } from "../tree/disk.ts";
-import { onDisk } from "../tree/names.ts";
-import { ignoredIn } from "../tree/repository.ts";
-import { recordWriters, type Turn } from "../tree/worktree-writers.ts";
 
 const TURNS: Partial<Record<Work["kind"], Turn>> = {
   setup: "setup",

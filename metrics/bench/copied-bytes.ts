@@ -1,4 +1,4 @@
-import { TICKET_KEY } from "../../lib/hooks/protocol.ts";
+import { TICKET_KEY } from "../../lib/claude-code/workflow/protocol.ts";
 
 /** The keys under which a reply says which task, errand or finding it answers. */
 const HANDLES = [TICKET_KEY, "checksum", "kind", "id"];

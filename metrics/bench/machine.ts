@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { join } from "node:path";
-import { git } from "../../lib/tree/git.ts";
+import { git } from "../../lib/system/git/git.ts";
 
 /** Leaves nothing of the user's in the environment: NODE_OPTIONS or a git setting would move a yardstick. */
 export function isolate(home: string): void {

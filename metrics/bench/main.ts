@@ -1,6 +1,6 @@
 import { Argument, Command } from "commander";
-import { print, warn } from "../../lib/cli/output.ts";
 import { messageOf } from "../../lib/errors.ts";
+import { print, warn } from "../../lib/system/output.ts";
 import { duration, plural } from "../../lib/text.ts";
 import { inScratchFolder } from "../scratch.ts";
 import { countOf, runScript } from "../script.ts";

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CLOCK_GRAIN_MS } from "../../lib/tree/disk.ts";
-import { findRepository } from "../../lib/tree/repository.ts";
-import type { Repository } from "../../lib/tree/types.ts";
+import { CLOCK_GRAIN_MS } from "../../lib/system/disk.ts";
+import { findRepository } from "../../lib/system/git/repository.ts";
+import type { Repository } from "../../lib/system/snapshots/types.ts";
 import { plainGit } from "../scratch.ts";
 
 const FILES_A_FOLDER = 20;

@@ -1,16 +1,16 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Ledger } from "../../lib/engine/ledger.ts";
-import { findingsByIds } from "../../lib/engine/queries.ts";
-import type { FixReply, Report, ReviewReply, Verdict } from "../../lib/engine/replies.ts";
-import type { Reply, Task } from "../../lib/engine/task.ts";
-import type { Place } from "../../lib/ledger/place.ts";
-import { readStored } from "../../lib/ledger/read.ts";
-import { ownerFor } from "../../lib/run/owner.ts";
-import { planImprove } from "../../lib/run/plan-improve.ts";
+import type { Ledger } from "../../lib/engine/state/ledger.ts";
+import { findingsByIds } from "../../lib/engine/state/queries.ts";
+import type { FixReply, Report, ReviewReply, Verdict } from "../../lib/engine/state/replies.ts";
+import type { Reply, Task } from "../../lib/engine/state/task.ts";
+import { planImprove } from "../../lib/request/plan-improve.ts";
 import { startRun } from "../../lib/run/start.ts";
 import { stopRun } from "../../lib/run/step.ts";
-import type { Repository } from "../../lib/tree/types.ts";
+import type { Place } from "../../lib/store/ledger-address.ts";
+import { ownerFor } from "../../lib/store/owner.ts";
+import { readStored } from "../../lib/store/read.ts";
+import type { Repository } from "../../lib/system/snapshots/types.ts";
 import type { Stopwatch } from "./stopwatch.ts";
 
 export function reportAt(file: string, line: number): Report {

@@ -1,11 +1,11 @@
 // Bundled and run as a process of its own for each timing, so that nothing is warm but the disk's cache.
 import { execFileSync } from "node:child_process";
 import { text } from "node:stream/consumers";
-import type { Reply } from "../../lib/engine/task.ts";
-import type { Place } from "../../lib/ledger/place.ts";
+import type { Reply } from "../../lib/engine/state/task.ts";
 import { step } from "../../lib/run/step.ts";
-import type { Repository } from "../../lib/tree/types.ts";
-import { openTree } from "../../lib/tree/working-tree.ts";
+import type { Place } from "../../lib/store/ledger-address.ts";
+import type { Repository } from "../../lib/system/snapshots/types.ts";
+import { openTree } from "../../lib/system/snapshots/working-tree.ts";
 
 export type Job =
   | { kind: "step"; place: Place; ticket: string; reply: Reply }

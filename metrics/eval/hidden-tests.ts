@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { runProcess } from "../../lib/process/run-process.ts";
+import { runProcess } from "../../lib/system/process/run-process.ts";
 import { inScratchFolder } from "../scratch.ts";
 import { hiddenTestFile, type Project, visibleFolder } from "./projects.ts";
 

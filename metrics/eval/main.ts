@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { Command } from "commander";
 import * as z from "zod";
-import { EXIT } from "../../lib/cli/exit-codes.ts";
 import { addOptionFlags, optionsFromFlags } from "../../lib/cli/flags.ts";
-import { print, printJson, warn } from "../../lib/cli/output.ts";
 import { InputError } from "../../lib/errors.ts";
-import { flagsOf } from "../../lib/run/options.ts";
+import { EXIT } from "../../lib/report/exit-codes.ts";
+import { flagsOf } from "../../lib/request/settings.ts";
+import { print, printJson, warn } from "../../lib/system/output.ts";
 import { plural } from "../../lib/text.ts";
 import { scratchFolder } from "../scratch.ts";
 import { countOf, runScript } from "../script.ts";

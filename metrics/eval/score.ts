@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import { matcherFor } from "../../lib/engine/scope.ts";
+import { matcherFor } from "../../lib/engine/state/scope.ts";
 import { oneLine } from "../../lib/text.ts";
 import { passingTests } from "./hidden-tests.ts";
 import { type Project, SCOPE, type Trap, visibleFolder } from "./projects.ts";

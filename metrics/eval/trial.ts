@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { execa } from "execa";
-import type { Ledger } from "../../lib/engine/ledger.ts";
-import { findingsOf, usageOf } from "../../lib/engine/queries.ts";
-import type { Usage } from "../../lib/engine/replies.ts";
-import { type Result, resultSchema } from "../../lib/engine/result.ts";
+import type { Ledger } from "../../lib/engine/state/ledger.ts";
+import { findingsOf, usageOf } from "../../lib/engine/state/queries.ts";
+import type { Usage } from "../../lib/engine/state/replies.ts";
+import { type Result, resultSchema } from "../../lib/engine/state/result.ts";
 import { InputError } from "../../lib/errors.ts";
-import { asLedger, parseJson } from "../../lib/ledger/parse-ledger.ts";
+import { asLedger, parseJson } from "../../lib/store/parse-ledger.ts";
 import { CLI, commitAll } from "../scratch.ts";
 import { copyProject, type Project, SCOPE } from "./projects.ts";
 import { type Score, score } from "./score.ts";

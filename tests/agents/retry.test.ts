@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { withRetries } from "../../lib/agents/retry.ts";
-import { failure } from "../../lib/engine/replies.ts";
+import { withRetries } from "../../lib/agents/clients/retry.ts";
+import { failure } from "../../lib/engine/state/replies.ts";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

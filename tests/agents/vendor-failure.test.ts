@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { vendorFailure } from "../../lib/agents/vendor-failure.ts";
+import { vendorFailure } from "../../lib/agents/clients/vendor-failure.ts";
 
 test.each([
   ["unexpected status 401 Unauthorized: rate limit, url: http://127.0.0.1:5000/v1", "unavailable"],

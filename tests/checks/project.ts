@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
-import { audit } from "../../lib/checks/audit.ts";
-import { provePins } from "../../lib/checks/pins.ts";
+import { audit } from "../../lib/checks/audit/audit.ts";
+import { provePins } from "../../lib/checks/pins/pins.ts";
 import { runChecks } from "../../lib/checks/run-checks.ts";
-import { findRepository } from "../../lib/tree/repository.ts";
-import { openTree } from "../../lib/tree/working-tree.ts";
+import { findRepository } from "../../lib/system/git/repository.ts";
+import { openTree } from "../../lib/system/snapshots/working-tree.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 export function checkSettings(settings = {}) {

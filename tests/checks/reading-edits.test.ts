@@ -1,8 +1,8 @@
 import { execSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { fillFiles } from "../../lib/checks/pin-files.ts";
-import { runsNoTests, traceCommands } from "../../lib/checks/shell-trace.ts";
-import { addedSuppressions, withoutSuppressions } from "../../lib/checks/suppressions.ts";
+import { runsNoTests, traceCommands } from "../../lib/checks/audit/shell-trace.ts";
+import { addedSuppressions, withoutSuppressions } from "../../lib/checks/audit/suppressions.ts";
+import { fillFiles } from "../../lib/checks/pins/pin-files.ts";
 import { makeFolder } from "../support/repo.ts";
 
 describe("suppressions", () => {

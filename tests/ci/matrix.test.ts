@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { matrixOf, matrixText, safeName } from "../../lib/ci/matrix.ts";
+import { matrixOf, matrixText, safeName } from "../../lib/cli/ci/matrix.ts";
 import { makeRepo } from "../support/repo.ts";
 
 const repoOf = (folders) => makeRepo(Object.fromEntries(folders.map((folder) => [`${folder}/a.js`, ""])));

@@ -1,9 +1,9 @@
 import { symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { optionsSchema } from "../../lib/config/options.ts";
-import { parseConfig, parseOptions, readConfig } from "../../lib/config/read-config.ts";
 import { InputError } from "../../lib/errors.ts";
+import { optionsSchema } from "../../lib/request/config/options.ts";
+import { parseConfig, parseOptions, readConfig } from "../../lib/request/config/read-config.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 const FILE = ".code-improver.yaml";

@@ -7,7 +7,7 @@ import {
   commandsIn,
   disallowCommand,
   untrustedCommands,
-} from "../../lib/config/trust.ts";
+} from "../../lib/request/trust/trust.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 beforeEach(() => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadOptions } from "../../lib/run/options.ts";
+import { loadOptions } from "../../lib/request/settings.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 const config = (text) => ({ ".code-improver.yaml": text });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { phaseOf } from "../../lib/engine/phase.ts";
+import { phaseOf } from "../../lib/engine/state/phase.ts";
 import { begin, idAt, report } from "./world.ts";
 
 const disputed = (options) =>

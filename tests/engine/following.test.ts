@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { followLine, headingAbove, nearestHunk } from "../../lib/engine/lines.ts";
+import { followLine, headingAbove, nearestHunk } from "../../lib/engine/findings/lines.ts";
 import { begin, idAt, report, World } from "./world.ts";
 
 const lines = (name, count) => Array.from({ length: count }, (_, at) => `${name} ${at + 1}`).join("\n");

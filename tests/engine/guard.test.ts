@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { rehome, snapshotsIn } from "../../lib/engine/snapshots-in.ts";
+import { rehome, snapshotsIn } from "../../lib/engine/state/snapshots-in.ts";
 import { begin, idAt, report, World } from "./world.ts";
 
 const fixing = (options) => begin(options).review([report(2)]);

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { headingAbove } from "../../lib/engine/lines.ts";
-import { planSubject } from "../../lib/modes/plan/subject.ts";
+import { headingAbove } from "../../lib/engine/findings/lines.ts";
+import { planSubject } from "../../lib/request/plan/subject.ts";
 import { makeFolder } from "../support/repo.ts";
 
 const PLAN = "# Add coupons\nWhy\n## Steps\nOne\n";

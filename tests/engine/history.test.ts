@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { placeOf } from "../../lib/engine/finding.ts";
-import { ledgerSchema } from "../../lib/engine/ledger.ts";
-import { currentRound, phaseOf } from "../../lib/engine/phase.ts";
-import { decisionsInForce } from "../../lib/engine/queries.ts";
-import { refusal } from "../../lib/engine/refusal.ts";
+import { placeOf } from "../../lib/engine/state/finding.ts";
+import { ledgerSchema } from "../../lib/engine/state/ledger.ts";
+import { currentRound, phaseOf } from "../../lib/engine/state/phase.ts";
+import { decisionsInForce } from "../../lib/engine/state/queries.ts";
+import { refusal } from "../../lib/engine/state/refusal.ts";
 import { begin, idAt, report } from "./world.ts";
 
 const CHECK = "project:0:failing-check";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { followLine, headingAbove, lineDigest, nearestHunk, wasWritten } from "../../lib/engine/lines.ts";
-import { folderGlob, literalGlob, matcherFor } from "../../lib/engine/scope.ts";
+import { followLine, headingAbove, lineDigest, nearestHunk, wasWritten } from "../../lib/engine/findings/lines.ts";
+import { folderGlob, literalGlob, matcherFor } from "../../lib/engine/state/scope.ts";
 import { begin, hunksBetween, idAt, report } from "./world.ts";
 
 describe("a finding's identity", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { phaseOf } from "../../lib/engine/phase.ts";
+import { phaseOf } from "../../lib/engine/state/phase.ts";
 import { report, World } from "./world.ts";
 
 const PLAN = "# Goal\nsell\n## Steps\nfirst\nsecond\nthird";

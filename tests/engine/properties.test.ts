@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { ledgerSchema } from "../../lib/engine/ledger.ts";
+import { ledgerSchema } from "../../lib/engine/state/ledger.ts";
 import { report, World } from "./world.ts";
 
 const CAUSES = ["unavailable", "rate-limited", "outage", "timeout", "bad-reply", "failed", "budget"];

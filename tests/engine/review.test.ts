@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { phaseOf } from "../../lib/engine/phase.ts";
-import { NOT_READ } from "../../lib/engine/review.ts";
+import { NOT_READ } from "../../lib/engine/modes/review.ts";
+import { phaseOf } from "../../lib/engine/state/phase.ts";
 import { begin, report } from "./world.ts";
 
 const review = (parts = ["diff"], options = {}) =>

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { currentRound, phaseOf } from "../../lib/engine/phase.ts";
-import { runIdOf } from "../../lib/engine/tickets.ts";
+import { runIdOf } from "../../lib/engine/rounds/tickets.ts";
+import { currentRound, phaseOf } from "../../lib/engine/state/phase.ts";
 import { begin, idAt, report } from "./world.ts";
 
 describe("rounds", () => {

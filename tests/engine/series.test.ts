@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { originsOf } from "../../lib/engine/series.ts";
-import { snapshotsIn } from "../../lib/engine/snapshots-in.ts";
+import { originsOf } from "../../lib/engine/state/series.ts";
+import { snapshotsIn } from "../../lib/engine/state/snapshots-in.ts";
 import { begin, idAt, report } from "./world.ts";
 
 const pins = { pins: ["src/a.test.js"] };

@@ -1,8 +1,8 @@
 import { beginRun, continuesSeries } from "../../lib/engine/begin.ts";
-import { decide } from "../../lib/engine/decisions.ts";
-import { latestRound } from "../../lib/engine/queries.ts";
+import { decide } from "../../lib/engine/findings/decisions.ts";
+import { latestRound } from "../../lib/engine/state/queries.ts";
 import { transition } from "../../lib/engine/transition.ts";
-import { settingsFrom } from "../../lib/run/options.ts";
+import { settingsFrom } from "../../lib/request/settings.ts";
 
 const NO_USAGE = { tokens: null, cost_usd: null };
 const linesOf = (text) => (text === undefined ? [] : text.split("\n"));

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { launchKey, planFromArguments, tokenIn } from "../../lib/hooks/arguments.ts";
+import { launchKey, planFromArguments, tokenIn } from "../../lib/claude-code/workflow/arguments.ts";
 import { makeRepo } from "../support/repo.ts";
 
 const repo = makeRepo({ "src/a.js": "one\n" });

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
-import { mayBeOurs } from "../../lib/hooks/is-ours.ts";
+import { mayBeOurs } from "../../lib/claude-code/workflow/is-ours.ts";
 import { makeFolder, projectRoot } from "../support/repo.ts";
 import { begin, callHook, hookPath } from "./support.ts";
 

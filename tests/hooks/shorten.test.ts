@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { refusal } from "../../lib/engine/refusal.ts";
-import { resultSchema } from "../../lib/engine/result.ts";
-import { shortened } from "../../lib/hooks/shorten.ts";
+import { shortened } from "../../lib/claude-code/workflow/shorten.ts";
+import { refusal } from "../../lib/engine/state/refusal.ts";
+import { resultSchema } from "../../lib/engine/state/result.ts";
 
 const small = { ...refusal("scope-violation", "Why."), ledger_path: "ledger.json" };
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { checksum, ERRAND_KEY, MARKER, RELAY, TICKET_KEY } from "../../lib/hooks/protocol.ts";
+import { checksum, ERRAND_KEY, MARKER, RELAY, TICKET_KEY } from "../../lib/claude-code/workflow/protocol.ts";
 import { projectRoot } from "../support/repo.ts";
 
 export const hookPath = join(projectRoot, "dist", "hook.js");

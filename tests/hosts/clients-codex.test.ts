@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { replyJsonSchema } from "../../lib/replies/model-reply.ts";
+import { replyJsonSchema } from "../../lib/agents/replies/model-reply.ts";
 import { makeRepo } from "../support/repo.ts";
 import { ask, FINDING, FIX, FLAWED, REVIEW, scriptCodex } from "./support/agent-call.ts";
 import { inTurn, useTool } from "./support/index.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { identify, isAlive } from "../../lib/process/identity.ts";
-import { processTable } from "../../lib/process/kill-tree.ts";
+import { identify, isAlive } from "../../lib/system/process/identity.ts";
+import { processTable } from "../../lib/system/process/kill-tree.ts";
 import { makeRepo } from "../support/repo.ts";
 import { ask, enterHost, FINDING, FLAWED, REVIEW, scriptClaude, scriptCodex } from "./support/agent-call.ts";
 import { hang, hostEnv, httpError, inTurn, useTool } from "./support/index.ts";

@@ -1,11 +1,11 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { endSession } from "../../lib/hooks/lifecycle.ts";
-import { placesIn } from "../../lib/ledger/place.ts";
-import { isAlive } from "../../lib/process/identity.ts";
-import { liveProcesses } from "../../lib/run/processes.ts";
-import { findRepository } from "../../lib/tree/repository.ts";
+import { endSession } from "../../lib/claude-code/workflow/lifecycle.ts";
+import { placesIn } from "../../lib/store/ledger-address.ts";
+import { liveProcesses } from "../../lib/store/processes.ts";
+import { findRepository } from "../../lib/system/git/repository.ts";
+import { isAlive } from "../../lib/system/process/identity.ts";
 import { begin, callHook, cleanReview, errand } from "../hooks/support.ts";
 import { cli, ledgerOf } from "../support/cli.ts";
 import { makeFolder } from "../support/repo.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
-import { isAlive } from "../../lib/process/identity.ts";
+import { isAlive } from "../../lib/system/process/identity.ts";
 import { cli, ledgerOf } from "../support/cli.ts";
 import { hang, httpError, useTool } from "./support/index.ts";
 import {

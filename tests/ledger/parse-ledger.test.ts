@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isWhole } from "../../lib/engine/ledger.ts";
+import { statusOf } from "../../lib/cli/status/run-status.ts";
+import { isWhole } from "../../lib/engine/state/ledger.ts";
 import { InputError } from "../../lib/errors.ts";
-import { parseLedger } from "../../lib/ledger/parse-ledger.ts";
-import { statusPage } from "../../lib/report/status-page.ts";
-import { statusOf } from "../../lib/status/run-status.ts";
+import { parseLedger } from "../../lib/store/parse-ledger.ts";
+import { statusPage } from "../../lib/store/status-page.ts";
 
 const [ONE, TWO] = [1, 2].map((version) =>
   readFileSync(join(import.meta.dirname, "fixtures", `version-${version}.json`), "utf8"),

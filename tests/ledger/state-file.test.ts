@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { parseLedger } from "../../lib/ledger/parse-ledger.ts";
-import { readControls, stateText } from "../../lib/ledger/state-file.ts";
+import { parseLedger } from "../../lib/store/parse-ledger.ts";
+import { readControls, stateText } from "../../lib/store/state-file.ts";
 import { makeFolder } from "../support/repo.ts";
 
 const ledger = parseLedger(readFileSync(join(import.meta.dirname, "fixtures", "version-2.json"), "utf8"), "");

@@ -2,9 +2,9 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "
 import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished, vi } from "vitest";
-import { ownerFor } from "../../lib/run/owner.ts";
-import { planImprove } from "../../lib/run/plan-improve.ts";
+import { planImprove } from "../../lib/request/plan-improve.ts";
 import { startRun } from "../../lib/run/start.ts";
+import { ownerFor } from "../../lib/store/owner.ts";
 import { shellWord } from "../../lib/text.ts";
 import { cli, cliPath } from "../support/cli.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";

@@ -1,8 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readControls } from "../../lib/ledger/state-file.ts";
-import { isTracked } from "../../lib/ledger/tracked.ts";
-import { newMarker, readMarker, writeMarker } from "../../lib/modes/conversation/marker.ts";
+import { newMarker, readMarker, writeMarker } from "../../lib/claude-code/conversation/marker.ts";
+import { readControls } from "../../lib/store/state-file.ts";
+import { isTracked } from "../../lib/store/tracked.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 import { begin, flawed } from "./support.ts";
 

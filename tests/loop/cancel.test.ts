@@ -1,11 +1,11 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { ownerFor } from "../../lib/run/owner.ts";
 import { startRun } from "../../lib/run/start.ts";
 import { step } from "../../lib/run/step.ts";
-import { textOf } from "../../lib/tree/disk.ts";
-import { addWorktree } from "../../lib/tree/worktree.ts";
+import { ownerFor } from "../../lib/store/owner.ts";
+import { textOf } from "../../lib/system/disk.ts";
+import { addWorktree } from "../../lib/system/worktrees/worktree.ts";
 import {
   agents,
   begin,

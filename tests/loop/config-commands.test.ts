@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { optionsSchema } from "../../lib/config/options.ts";
+import { optionsSchema } from "../../lib/request/config/options.ts";
 import { bugFixer, bugReviewer, cli, ledgerOf, run, scripted } from "../support/cli.ts";
 import { makeRepo } from "../support/repo.ts";
 

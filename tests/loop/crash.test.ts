@@ -1,10 +1,10 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { execa, execaSync } from "execa";
 import { describe, expect, it } from "vitest";
-import { readAll } from "../../lib/ledger/read.ts";
+import { undo } from "../../lib/run/undo/undo.ts";
+import { readAll } from "../../lib/store/read.ts";
+import { findRepository } from "../../lib/system/git/repository.ts";
 import { shellWord } from "../../lib/text.ts";
-import { findRepository } from "../../lib/tree/repository.ts";
-import { undo } from "../../lib/undo/undo.ts";
 import {
   agents,
   contentsOf,

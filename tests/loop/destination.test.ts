@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { destinationOf } from "../../lib/branch/destination.ts";
+import { destinationOf } from "../../lib/run/branch/destination.ts";
 import { makeRepo } from "../support/repo.ts";
 
 const FORK = { origin: "git@github.com:me/shop.git", upstream: "https://github.com/acme/shop" };

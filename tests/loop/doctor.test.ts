@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { checkHooksEnabled } from "../../lib/doctor/hooks-enabled.ts";
-import { checkPluginFiles } from "../../lib/doctor/plugin-files.ts";
-import { checkNode } from "../../lib/doctor/programs.ts";
+import { checkHooksEnabled } from "../../lib/cli/doctor/hooks-enabled.ts";
+import { checkPluginFiles } from "../../lib/cli/doctor/plugin-files.ts";
+import { checkNode } from "../../lib/cli/doctor/programs.ts";
 import { hostEnv, runInHost } from "../hosts/support/index.ts";
 import { contentsOf, flawed, killedRun } from "../ledger/support.ts";
 import { makeFolder, projectRoot } from "../support/repo.ts";

@@ -1,6 +1,6 @@
 import { utimesSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { baseOfChange, resolveBase } from "../../lib/targets/base.ts";
+import { baseOfChange, resolveBase } from "../../lib/request/targets/base.ts";
 import { cli, scripted } from "../support/cli.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 

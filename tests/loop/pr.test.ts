@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { scopeOfChange } from "../../lib/targets/pr-scope.ts";
+import { scopeOfChange } from "../../lib/request/targets/pr-scope.ts";
 import { bugFixer, bugReviewer, cli, scripted } from "../support/cli.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { MAX_LOADED_BYTES, MAX_STORED_FILE_BYTES } from "../../lib/tree/limits.ts";
+import { MAX_LOADED_BYTES, MAX_STORED_FILE_BYTES } from "../../lib/system/limits.ts";
 import { agents, BUG, begin, faulty, flawed, MEND, MENDED, planFor } from "../ledger/support.ts";
 import { cli, run, scripted } from "../support/cli.ts";
 import { makeRepo } from "../support/repo.ts";

@@ -2,7 +2,7 @@ import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
-import { asSaved, envelopeText } from "../../lib/ledger/envelope.ts";
+import { asSaved, envelopeText } from "../../lib/store/envelope.ts";
 import { cli, run, scripted } from "../support/cli.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { isAlive } from "../../lib/process/identity.ts";
+import { isAlive } from "../../lib/system/process/identity.ts";
 import { callHook } from "../hooks/support.ts";
 import { diffReviewer, slowReviewer, until } from "../modes/support.ts";
 import { bugReviewer, cli, ledgerOf } from "../support/cli.ts";

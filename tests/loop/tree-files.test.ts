@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
-import { MAX_LOADED_BYTES, MAX_STORED_FILE_BYTES } from "../../lib/tree/working-tree.ts";
+import { MAX_LOADED_BYTES, MAX_STORED_FILE_BYTES } from "../../lib/system/snapshots/working-tree.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
 import { expectSeenAndUndone, picture, watch } from "../tree/support.ts";
 

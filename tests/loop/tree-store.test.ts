@@ -4,8 +4,8 @@ import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { amendTree } from "../../lib/tree/amend-tree.ts";
-import { withScratch } from "../../lib/tree/scratch.ts";
+import { amendTree } from "../../lib/system/snapshots/amend-tree.ts";
+import { withScratch } from "../../lib/system/snapshots/scratch.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
 import { expectSeenAndUndone, picture, treeOf, watch } from "../tree/support.ts";
 

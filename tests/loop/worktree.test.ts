@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { addWorktree, discardWorktree, removeWorktree, unsavedIn } from "../../lib/tree/worktree.ts";
-import { recordWriters } from "../../lib/tree/worktree-writers.ts";
+import { addWorktree, discardWorktree, removeWorktree, unsavedIn } from "../../lib/system/worktrees/worktree.ts";
+import { recordWriters } from "../../lib/system/worktrees/writers.ts";
 import { bugFixer, bugReviewer, cli, ledgerOf, run, scripted } from "../support/cli.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { relaySchema, TICKET_KEY } from "../../lib/hooks/protocol.ts";
+import { relaySchema, TICKET_KEY } from "../../lib/claude-code/workflow/protocol.ts";
 import { copiedBytes } from "../../metrics/bench/copied-bytes.ts";
 import { figureTable, median, ratioFigure } from "../../metrics/bench/figures.ts";
 import { findingsRows } from "../../metrics/bench/rows/findings.ts";

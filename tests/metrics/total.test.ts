@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { metricsOf } from "../../metrics/collect.ts";
-import { totalOf } from "../../metrics/total.ts";
+import { metricsOf } from "../../lib/report/metrics/collect.ts";
+import { totalOf } from "../../lib/report/metrics/total.ts";
 import { World } from "../engine/world.ts";
 
 async function cleanRun(run_id, usage) {

@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { expect, test } from "vitest";
-import { splitArguments } from "../../lib/modes/conversation/arguments.ts";
-import { addPlanFlags } from "../../lib/modes/flags.ts";
-import { pullRequestName } from "../../lib/modes/review/pull-request.ts";
+import { splitArguments } from "../../lib/claude-code/conversation/arguments.ts";
+import { addPlanFlags } from "../../lib/cli/mode-flags.ts";
+import { pullRequestName } from "../../lib/request/review/pull-request.ts";
 
 const split = (text) => splitArguments(text, addPlanFlags(new Command()).option("--decision <text>"));
 

@@ -1,9 +1,9 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readChange } from "../../lib/modes/review/change.ts";
-import { MAX_PARTS, PART_CHARS } from "../../lib/modes/review/parts.ts";
-import { protectedBy } from "../../lib/tree/protect.ts";
-import { findRepository } from "../../lib/tree/repository.ts";
+import { readChange } from "../../lib/request/review/change.ts";
+import { MAX_PARTS, PART_CHARS } from "../../lib/request/review/parts.ts";
+import { findRepository } from "../../lib/system/git/repository.ts";
+import { protectedBy } from "../../lib/system/snapshots/protect.ts";
 import { makeRepo } from "../support/repo.ts";
 
 async function changeOf(repo, base = "HEAD", head = null) {

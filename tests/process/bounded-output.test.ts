@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { BoundedOutput } from "../../lib/process/bounded-output.ts";
+import { BoundedOutput } from "../../lib/system/process/bounded-output.ts";
 
 it("keeps all that fits, or else the start and the end with a count, however the stream is split", () => {
   const property = fc.property(fc.array(fc.string({ maxLength: 20 })), (chunks) => {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { runProcess } from "../../lib/process/run-process.ts";
+import { runProcess } from "../../lib/system/process/run-process.ts";
 import { makeFolder, makeRepo, projectRoot } from "../support/repo.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -40,5 +40,5 @@ test("every module that starts a process takes its environment from one place", 
     .filter((path) => /from "(node:child_process|execa)"/.test(read(path)) && !read(path).includes("childEnvironment("))
     .map((path) => path.replaceAll("\\", "/"));
   // These two only ask the system about processes.
-  expect(others.sort()).toEqual(["lib/process/identity.ts", "lib/process/kill-tree.ts"]);
+  expect(others.sort()).toEqual(["lib/system/process/identity.ts", "lib/system/process/kill-tree.ts"]);
 });

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, it, vi } from "vitest";
-import { identify, isAlive } from "../../lib/process/identity.ts";
-import { CHILD_MARKER, runProcess } from "../../lib/process/run-process.ts";
+import { identify, isAlive } from "../../lib/system/process/identity.ts";
+import { CHILD_MARKER, runProcess } from "../../lib/system/process/run-process.ts";
 import { makeFolder, projectRoot } from "../support/repo.ts";
 
 const node = (script, ...args) => [process.execPath, "-e", script, ...args];

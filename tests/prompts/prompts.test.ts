@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { changeSection } from "../../lib/prompts/common.ts";
-import { finalizePrompt, fixPrompt } from "../../lib/prompts/fix.ts";
-import { FIXER_RULES, OWN_FIXER } from "../../lib/prompts/fixer-rules.ts";
-import { reviewPrompt } from "../../lib/prompts/review.ts";
+import { changeSection } from "../../lib/agents/prompts/common.ts";
+import { finalizePrompt, fixPrompt } from "../../lib/agents/prompts/fix.ts";
+import { FIXER_RULES, OWN_FIXER } from "../../lib/agents/prompts/fixer-rules.ts";
+import { reviewPrompt } from "../../lib/agents/prompts/review.ts";
 import { begin, idAt, report } from "../engine/world.ts";
 
 const reviewOf = (world, change = "") => reviewPrompt(world.ledger, world.work, change);

@@ -1,4 +1,4 @@
-import { callCommand } from "../../lib/agents/command.ts";
+import { callCommand } from "../../lib/agents/clients/command.ts";
 
 export const requestFor = (role) => ({
   role,

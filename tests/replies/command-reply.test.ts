@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readCommandReply } from "../../lib/replies/command-reply.ts";
+import { readCommandReply } from "../../lib/agents/replies/command-reply.ts";
 import { badReply, FINDING, fixture, ROOT, readOutput } from "./samples.ts";
 
 const json = fixture("review.json");

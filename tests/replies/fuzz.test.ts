@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import * as z from "zod";
-import { reportSchema } from "../../lib/engine/replies.ts";
-import { readModelReply } from "../../lib/replies/model-reply.ts";
+import { readModelReply } from "../../lib/agents/replies/model-reply.ts";
+import { reportSchema } from "../../lib/engine/state/replies.ts";
 import { FINDING, fixture, ROOT, readOutput } from "./samples.ts";
 
 const settings = { seed: Number(process.env.TEST_SEED ?? 1), numRuns: Number(process.env.TEST_RUNS ?? 400) };

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { MAX_EVIDENCE_CHARS, MAX_FINDINGS, MAX_REPLY_BYTES, MAX_YAML_BYTES } from "../../lib/limits.ts";
-import { readModelReply } from "../../lib/replies/model-reply.ts";
+import { MAX_EVIDENCE_CHARS, MAX_FINDINGS, MAX_REPLY_BYTES, MAX_YAML_BYTES } from "../../lib/agents/replies/limits.ts";
+import { readModelReply } from "../../lib/agents/replies/model-reply.ts";
 import { badReply, FINDING, ROOT, readOutput } from "./samples.ts";
 
 const fromModel = (value) => readModelReply("review", value, ROOT);

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import * as z from "zod";
-import { emptyReply, readModelReply, replyJsonSchema } from "../../lib/replies/model-reply.ts";
+import { emptyReply, readModelReply, replyJsonSchema } from "../../lib/agents/replies/model-reply.ts";
 import { makeFolder } from "../support/repo.ts";
 import { badReply, FINDING, failed, ROOT } from "./samples.ts";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { readCommandReply } from "../../lib/replies/command-reply.ts";
+import { readCommandReply } from "../../lib/agents/replies/command-reply.ts";
 
 export const ROOT = "/project";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { inert } from "../../lib/report/inert.ts";
 import { pullRequestBody } from "../../lib/report/markdown.ts";
-import { inline } from "../../lib/report/markdown-text.ts";
+import { inline } from "../../lib/system/markdown-text.ts";
 import { report, World } from "../engine/world.ts";
 
 it.each([

@@ -1,8 +1,8 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { removeInside, writeInside } from "../../lib/tree/inside.ts";
-import { assertNoPlantedLink } from "../../lib/tree/named-output.ts";
-import { protectedBy } from "../../lib/tree/protect.ts";
+import { removeInside, writeInside } from "../../lib/system/inside.ts";
+import { assertNoPlantedLink } from "../../lib/system/named-output.ts";
+import { protectedBy } from "../../lib/system/snapshots/protect.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 function linked() {

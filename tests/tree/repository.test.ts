@@ -2,8 +2,8 @@ import { existsSync, symlinkSync } from "node:fs";
 import { Readable } from "node:stream";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { InputError } from "../../lib/errors.ts";
-import { git, tryGit } from "../../lib/tree/git.ts";
-import { findRepository, initRepository, trackedAmong } from "../../lib/tree/repository.ts";
+import { git, tryGit } from "../../lib/system/git/git.ts";
+import { findRepository, initRepository, trackedAmong } from "../../lib/system/git/repository.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,9 +1,9 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { digestOf } from "../../lib/tree/disk.ts";
-import { findRepository } from "../../lib/tree/repository.ts";
-import { openTree } from "../../lib/tree/working-tree.ts";
+import { digestOf } from "../../lib/system/disk.ts";
+import { findRepository } from "../../lib/system/git/repository.ts";
+import { openTree } from "../../lib/system/snapshots/working-tree.ts";
 import { makeFolder } from "../support/repo.ts";
 
 export async function treeOf(root, options = {}) {

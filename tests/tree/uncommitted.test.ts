@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { uncommittedPaths } from "../../lib/tree/uncommitted.ts";
+import { uncommittedPaths } from "../../lib/system/git/uncommitted.ts";
 import { makeRepo } from "../support/repo.ts";
 
 test("uncommitted paths are listed once each, whatever their names and the user's settings", async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { findSkills } from "../../lib/targets/skill.ts";
+import { findSkills } from "../../lib/request/targets/skill.ts";
 import { cli } from "../support/cli.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 

@@ -1,7 +1,7 @@
 import { runInNewContext } from "node:vm";
 import { describe, expect, it } from "vitest";
-import { refusal } from "../../lib/engine/refusal.ts";
-import { MARKER } from "../../lib/hooks/protocol.ts";
+import { MARKER } from "../../lib/claude-code/workflow/protocol.ts";
+import { refusal } from "../../lib/engine/state/refusal.ts";
 import { bundleWorkflow } from "../../scripts/bundle-workflow.ts";
 import { makeFolder } from "../support/repo.ts";
 

@@ -1,9 +1,9 @@
 import { Argument, type Command } from "commander";
-import { reportStep } from "../../ci/action-report.ts";
-import { runStep } from "../../ci/action-run.ts";
-import { annotate } from "../../ci/github.ts";
 import { InputError, messageOf } from "../../errors.ts";
-import { EXIT } from "../exit-codes.ts";
+import { EXIT } from "../../report/exit-codes.ts";
+import { reportStep } from "../ci/action-report.ts";
+import { runStep } from "../ci/action-run.ts";
+import { annotate } from "../ci/github.ts";
 
 export function define(command: Command): void {
   command

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { allowCommand, allowedCommands, disallowCommand } from "../../config/trust.ts";
 import { InputError } from "../../errors.ts";
-import { homeRepository } from "../locate.ts";
-import { print } from "../output.ts";
+import { allowCommand, allowedCommands, disallowCommand } from "../../request/trust/trust.ts";
+import { homeRepository } from "../../store/locate.ts";
+import { print } from "../../system/output.ts";
 
 const HELP = `
 A command from a workflow's arguments or an uncommitted config runs only once you have approved it here. Approvals are

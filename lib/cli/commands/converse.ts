@@ -1,12 +1,12 @@
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
+import { splitArguments } from "../../claude-code/conversation/arguments.ts";
+import { callRound, requireConversation } from "../../claude-code/conversation/call.ts";
+import { startPlan, startReview } from "../../claude-code/conversation/start.ts";
+import { workRound } from "../../claude-code/conversation/worker.ts";
 import { InputError } from "../../errors.ts";
-import { splitArguments } from "../../modes/conversation/arguments.ts";
-import { callRound, requireConversation } from "../../modes/conversation/call.ts";
-import { startPlan, startReview } from "../../modes/conversation/start.ts";
-import { workRound } from "../../modes/conversation/worker.ts";
-import { addPlanFlags, addReviewFlags, planRequest, reviewRequest } from "../../modes/flags.ts";
-import { print } from "../output.ts";
+import { print } from "../../system/output.ts";
+import { addPlanFlags, addReviewFlags, planRequest, reviewRequest } from "../mode-flags.ts";
 import { Progress } from "../progress.ts";
 
 // Claude Code moves a shell call to the background after 120 s.

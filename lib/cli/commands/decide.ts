@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import { Argument, type Command } from "commander";
-import { decide, RULINGS, type UserRuling } from "../../engine/decisions.ts";
-import { resumeCommand } from "../../engine/escalation.ts";
-import type { Ledger } from "../../engine/ledger.ts";
-import { decisionsInForce, findingById } from "../../engine/queries.ts";
+import { decide, RULINGS, type UserRuling } from "../../engine/findings/decisions.ts";
+import { resumeCommand } from "../../engine/rounds/escalation.ts";
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { decisionsInForce, findingById } from "../../engine/state/queries.ts";
 import { InputError } from "../../errors.ts";
-import { pathWithin } from "../../files.ts";
 import { amend } from "../../run/amend.ts";
+import { requireLedgers, requireRepository } from "../../store/locate.ts";
+import { pathWithin } from "../../system/files.ts";
+import { print } from "../../system/output.ts";
 import { listSome } from "../../text.ts";
-import { requireLedgers, requireRepository } from "../locate.ts";
-import { print } from "../output.ts";
 
 const HELP = `
 Rulings:

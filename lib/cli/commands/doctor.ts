@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import type { Check } from "../../doctor/check.ts";
-import { type Examination, examine } from "../../doctor/examine.ts";
+import { coloursFor, print, printJson, write } from "../../system/output.ts";
 import { oneLine, plural, printable } from "../../text.ts";
-import { coloursFor, print, printJson, write } from "../output.ts";
+import type { Check } from "../doctor/check.ts";
+import { type Examination, examine } from "../doctor/examine.ts";
 
 const HELP = `
 It calls no model, and changes nothing in the repository.

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { findSkills } from "../../targets/skill.ts";
-import { printJson } from "../output.ts";
+import { findSkills } from "../../request/targets/skill.ts";
+import { printJson } from "../../system/output.ts";
 
 export function define(command: Command): void {
   command

@@ -1,12 +1,12 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { CONFIG_FILE } from "../../config/options.ts";
-import { configTemplate, proposeCheck } from "../../config/template.ts";
 import { InputError } from "../../errors.ts";
-import { writeAtomic } from "../../files.ts";
-import { homeRepository } from "../locate.ts";
-import { print } from "../output.ts";
+import { CONFIG_FILE } from "../../request/config/options.ts";
+import { configTemplate, proposeCheck } from "../../request/config/template.ts";
+import { homeRepository } from "../../store/locate.ts";
+import { writeAtomic } from "../../system/files.ts";
+import { print } from "../../system/output.ts";
 
 export function define(command: Command): void {
   command.addHelpText("after", "\nExample:\n  code-improver init && git add .code-improver.yaml").action(async () => {

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { totalOf } from "../../../metrics/total.ts";
 import { figuresOf } from "../../report/figures.ts";
 import { gatherSources } from "../../report/gather.ts";
+import { totalOf } from "../../report/metrics/total.ts";
 import { findSource, namedSource } from "../../report/source.ts";
-import { printJson } from "../output.ts";
+import { printJson } from "../../system/output.ts";
 
 const HELP = `
 The output is JSON, in which a figure that is not known is null. With no name it is the latest run's. Several names, or

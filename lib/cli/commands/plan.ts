@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { addPlanFlags, planRequest } from "../../modes/flags.ts";
-import { preparePlan } from "../../modes/plan/prepare.ts";
-import { planSubject } from "../../modes/plan/subject.ts";
+import { preparePlan } from "../../request/plan/prepare.ts";
+import { planSubject } from "../../request/plan/subject.ts";
 import { addOptionFlags, addRunFlags, runFlags } from "../flags.ts";
+import { addPlanFlags, planRequest } from "../mode-flags.ts";
 import { runAndShow } from "../run-to-end.ts";
 
 const HELP = `

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { planPr } from "../../run/plan-pr.ts";
+import { planPr } from "../../request/plan-pr.ts";
 import { addLoopFlags, addOptionFlags, optionsFromFlags, runFlags } from "../flags.ts";
 import { runAndShow } from "../run-to-end.ts";
 

@@ -2,16 +2,16 @@ import { statSync, writeFileSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import * as z from "zod";
-import { saveArtifact } from "../../ci/save-artifact.ts";
 import { InputError } from "../../errors.ts";
-import { writeAtomic } from "../../files.ts";
-import { exportFile } from "../../ledger/save.ts";
 import { FORMATS, type Format, renderReport } from "../../report/formats.ts";
 import { findSource, type Source } from "../../report/source.ts";
+import { requireLedgers, requireRepository } from "../../store/locate.ts";
+import { exportFile } from "../../store/save.ts";
+import { writeAtomic } from "../../system/files.ts";
+import { assertNoPlantedLink } from "../../system/named-output.ts";
+import { warn, write } from "../../system/output.ts";
 import { defused } from "../../text.ts";
-import { assertNoPlantedLink } from "../../tree/named-output.ts";
-import { requireLedgers, requireRepository } from "../locate.ts";
-import { warn, write } from "../output.ts";
+import { saveArtifact } from "../ci/save-artifact.ts";
 
 const HELP = `
 Examples:

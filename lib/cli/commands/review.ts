@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.ts";
-import { addReviewFlags, reviewRequest } from "../../modes/flags.ts";
-import { reviewHeadless } from "../../modes/review/headless.ts";
 import { addOptionFlags, addRunFlags, runFlags } from "../flags.ts";
+import { addReviewFlags, reviewRequest } from "../mode-flags.ts";
+import { reviewHeadless } from "../review-headless.ts";
 
 const HELP = `
 Three personas read the change at the same time: its author, a maintainer and a security engineer. Blockers give exit

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { takeInventory } from "../../lifecycle/inventory.ts";
-import { countOf, isEmpty, rollBack, warningOf } from "../../lifecycle/rollback.ts";
+import { requireRepository } from "../../store/locate.ts";
+import { print } from "../../system/output.ts";
 import { confirm } from "../confirm.ts";
-import { requireRepository } from "../locate.ts";
-import { print } from "../output.ts";
+import { takeInventory } from "../lifecycle/inventory.ts";
+import { countOf, isEmpty, rollBack, warningOf } from "../lifecycle/rollback.ts";
 
 const HELP = `
 It changes no source file. To take a run's changes back, use \`code-improver undo\` first.

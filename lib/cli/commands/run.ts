@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { planImprove } from "../../run/plan-improve.ts";
+import { planImprove } from "../../request/plan-improve.ts";
 import { addLoopFlags, optionsFromFlags, runFlags } from "../flags.ts";
 import { runAndShow } from "../run-to-end.ts";
 

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { gatherStatus, type Status } from "../../status/gather.ts";
-import { renderStatus } from "../../status/render.ts";
-import { watchStatus } from "../../status/watch.ts";
+import { coloursFor, printJson, write } from "../../system/output.ts";
 import { jsonText } from "../../text.ts";
-import { coloursFor, printJson, write } from "../output.ts";
+import { gatherStatus, type Status } from "../status/gather.ts";
+import { renderStatus } from "../status/render.ts";
+import { watchStatus } from "../status/watch.ts";
 
 const CLEAR_SCREEN = "\u001b[H\u001b[2J";
 const HELP = `

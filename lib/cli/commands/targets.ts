@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { matrixOf, matrixText } from "../../ci/matrix.ts";
-import { requireRepository } from "../locate.ts";
-import { print } from "../output.ts";
+import { requireRepository } from "../../store/locate.ts";
+import { print } from "../../system/output.ts";
+import { matrixOf, matrixText } from "../ci/matrix.ts";
 
 const HELP = `
 Prints {"include":[{"target":…,"name":…}]} on one line. Each name is fit for an artifact.

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Extent } from "../../undo/extent.ts";
-import { redo, settleRuns, undo } from "../../undo/undo.ts";
+import type { Extent } from "../../run/undo/extent.ts";
+import { redo, settleRuns, undo } from "../../run/undo/undo.ts";
+import { requireLedgers, requireRepository } from "../../store/locate.ts";
+import { print } from "../../system/output.ts";
 import { confirm } from "../confirm.ts";
-import { requireLedgers, requireRepository } from "../locate.ts";
-import { print } from "../output.ts";
 
 const HELP = `
 A file that you have edited since is refused, and stays as it is.

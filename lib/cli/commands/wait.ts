@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import * as z from "zod";
-import { currentRound, phaseOf } from "../../engine/phase.ts";
+import { awaitRun } from "../../claude-code/workflow/await-run.ts";
+import { currentRound, phaseOf } from "../../engine/state/phase.ts";
 import { InputError } from "../../errors.ts";
-import { awaitRun } from "../../hooks/await-run.ts";
-import { EXIT } from "../exit-codes.ts";
-import { print, printJson } from "../output.ts";
+import { EXIT } from "../../report/exit-codes.ts";
+import { print, printJson } from "../../system/output.ts";
 import { showResult } from "../summary.ts";
 
 const HELP = `

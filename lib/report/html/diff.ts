@@ -1,5 +1,5 @@
+import { pathIn } from "../../system/snapshots/diff.ts";
 import { clip } from "../../text.ts";
-import { pathIn } from "../../tree/diff.ts";
 import { html, type Markup } from "./markup.ts";
 
 const MOST_LINES = 4000;

@@ -1,7 +1,8 @@
-import { formatSpec } from "../../engine/agent-spec.ts";
-import type { Ledger } from "../../engine/ledger.ts";
-import { decisionsInForce } from "../../engine/queries.ts";
-import type { Run } from "../../engine/run.ts";
+import { formatSpec } from "../../engine/state/agent-spec.ts";
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { decisionsInForce } from "../../engine/state/queries.ts";
+import type { Run } from "../../engine/state/run.ts";
+import { proofLine } from "../../engine/wording.ts";
 import { duration } from "../../text.ts";
 import {
   dollars,
@@ -17,7 +18,6 @@ import {
   topicOf,
   wasLookedAt,
 } from "../contents.ts";
-import { proofLine } from "../wording.ts";
 import { findingList } from "./findings.ts";
 import { html, Markup } from "./markup.ts";
 import { chart, type RoundWithDiff, type RunLabel, roundList } from "./rounds.ts";

@@ -1,7 +1,7 @@
-import type { Round } from "../../engine/ledger.ts";
-import { SEVERITIES } from "../../engine/severity.ts";
+import type { Round } from "../../engine/state/ledger.ts";
+import { SEVERITIES } from "../../engine/state/severity.ts";
+import { roundName, severityCounts } from "../../engine/wording.ts";
 import { plural } from "../../text.ts";
-import { roundName, severityCounts } from "../wording.ts";
 import { diffView, parseDiff, tally } from "./diff.ts";
 import { html, type Markup } from "./markup.ts";
 

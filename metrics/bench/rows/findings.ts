@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Report } from "../../../lib/engine/replies.ts";
+import type { Report } from "../../../lib/engine/state/replies.ts";
 import { inScratchFolder } from "../../scratch.ts";
 import { type Bench, type Figure, ratioFigure, sample, shown, type Timing } from "../figures.ts";
 import { packedRepository, sourceFiles, sourcePath, sourceText } from "../repositories.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { decide } from "../../../lib/engine/decisions.ts";
-import type { Ledger } from "../../../lib/engine/ledger.ts";
-import { findingsOf } from "../../../lib/engine/queries.ts";
-import { fixPrompt } from "../../../lib/prompts/fix.ts";
-import { reviewPrompt } from "../../../lib/prompts/review.ts";
+import { fixPrompt } from "../../../lib/agents/prompts/fix.ts";
+import { reviewPrompt } from "../../../lib/agents/prompts/review.ts";
+import { decide } from "../../../lib/engine/findings/decisions.ts";
+import type { Ledger } from "../../../lib/engine/state/ledger.ts";
+import { findingsOf } from "../../../lib/engine/state/queries.ts";
 import { type Bench, type Figure, shown } from "../figures.ts";
 import { packedRepository, sourceFiles, sourcePath } from "../repositories.ts";
 import { reportAt, ScriptedRun } from "../scripted-run.ts";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import type { Repository } from "../../../lib/tree/types.ts";
+import type { Repository } from "../../../lib/system/snapshots/types.ts";
 import { CLI, inScratchFolder } from "../../scratch.ts";
 import { commandAgent } from "../command-agent.ts";
 import { type Bench, type Figure, ratioFigure, sample, shown, type Timing } from "../figures.ts";

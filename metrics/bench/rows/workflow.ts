@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readAll } from "../../../lib/ledger/read.ts";
+import { readAll } from "../../../lib/store/read.ts";
 import { plural } from "../../../lib/text.ts";
 import { hostEnv, runClaude, runInHost, startAnthropic } from "../../../tests/hosts/support/index.ts";
 import { PROJECT_ROOT } from "../../scratch.ts";

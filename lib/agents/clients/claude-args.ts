@@ -1,0 +1,57 @@
+import { resolve } from "node:path";
+import type { AgentSpec } from "../../engine/state/agent-spec.ts";
+import { replyJsonSchema } from "../replies/model-reply.ts";
+import { mayEdit, replyShapeOf } from "../roles.ts";
+import type { AgentCall } from "../types.ts";
+
+export type ClaudeSpec = Exclude<AgentSpec, { kind: "command" | "conversation" }>;
+
+const READING = ["Read", "Grep", "Glob"];
+const EDITING = ["Edit", "Write", "NotebookEdit"];
+
+/** What every Claude Code child gets. Values follow an `=`, so that none can pass for a flag. */
+export function childArgs(options: { pluginDirs: readonly string[]; untrusted: boolean }, settings = {}): string[] {
+  return [
+    "--print",
+    "--output-format=stream-json",
+    "--verbose",
+    "--no-session-persistence",
+    `--settings=${JSON.stringify({ ...settings, disableAllHooks: true })}`,
+    ...options.pluginDirs.map((folder) => `--plugin-dir=${resolve(folder)}`),
+    // This also keeps out the tree's CLAUDE.md files, rules, agents and skills.
+    ...(options.untrusted ? ["--setting-sources=user"] : []),
+  ];
+}
+
+export function claudeArgs(spec: ClaudeSpec, call: AgentCall, readRules: readonly string[]): string[] {
+  const permissions = {
+    allow: spec.kind === "skill" ? [...readRules, "Skill"] : readRules,
+    // The rule with a path also stops the shell's redirections and file commands, even where the user allows them.
+    deny: mayEdit(call) ? [] : [...EDITING, "Edit(//**)"],
+  };
+  return [
+    ...childArgs(call, { permissions }),
+    ...toolArgs(spec, call),
+    `--json-schema=${JSON.stringify(replyJsonSchema(replyShapeOf(call), "claude"))}`,
+    ...(spec.kind === "agent" ? [`--agent=${spec.name}`] : []),
+    ...(spec.model ? [`--model=${spec.model}`] : []),
+    ...(spec.effort ? [`--effort=${spec.effort}`] : []),
+    ...(call.costLeftUsd === null ? [] : [`--max-budget-usd=${call.costLeftUsd}`]),
+  ];
+}
+
+function toolArgs(spec: ClaudeSpec, call: AgentCall): string[] {
+  const edits = mayEdit(call);
+  const tools = [
+    ...READING,
+    ...(edits ? EDITING : []),
+    // Unasked, the shell runs only what reads and what the user has allowed; but their `npm test` runs the tree's code.
+    ...(call.untrusted ? [] : ["Bash"]),
+    ...(spec.kind === "skill" ? ["Skill"] : []),
+  ];
+  return [
+    `--tools=${tools}`,
+    `--permission-mode=${edits ? "acceptEdits" : "dontAsk"}`,
+    ...(edits && !call.untrusted ? [] : ["--strict-mcp-config"]),
+  ];
+}

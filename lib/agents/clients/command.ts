@@ -1,0 +1,112 @@
+import {
+  type AgentReply,
+  type Failure,
+  type FailureCause,
+  failure,
+  UNKNOWN_USAGE,
+} from "../../engine/state/replies.ts";
+import { type ProcessResult, runProcess } from "../../system/process/run-process.ts";
+import { clip, oneLine } from "../../text.ts";
+import { readCommandReply } from "../replies/command-reply.ts";
+import { MAX_REPLY_BYTES } from "../replies/limits.ts";
+import { placeReports } from "../replies/place-reports.ts";
+import { tooLarge } from "../replies/refusal.ts";
+import { plainText } from "../replies/split-output.ts";
+import type { AgentCall, AgentOutcome } from "../types.ts";
+
+const TAIL_CHARS = 2000;
+/** A shell's "cannot execute" and "not found", and the latter from cmd.exe. */
+const CANNOT_RUN = [126, 127, 9009];
+const RATE_LIMITED =
+  /(?<![\w/\\-])rate[ _-]?limit(?:ed|[ _]?(?:exceeded|reached|error))(?!\.?\w)|too many requests|(?:quota|usage limit) (?:exceeded|reached)|exceeded your (?:current )?quota/i;
+/** A line in which a linter names a place or quotes code. */
+const ABOUT_CODE = /\.\w+:\d+|^\W*\d+ *[|│:]/;
+
+export async function callCommand(command: string, call: AgentCall): Promise<AgentOutcome> {
+  const { request, root } = call;
+  const { role } = request;
+  const name = `\`${clip(oneLine(command), 200)}\``;
+  if (role === "specialist") {
+    return { reply: failure("unavailable", `${name} cannot be a specialist. Name an agent.`), usage: UNKNOWN_USAGE };
+  }
+  const result = await runProcess({
+    command: { shell: command },
+    cwd: root,
+    input: `${JSON.stringify(request)}\n`,
+    timeoutMs: call.timeoutMs,
+    maxOutputBytes: MAX_REPLY_BYTES,
+    stopsWhenCut: true,
+    signal: call.signal,
+    onSpawn: call.onSpawn,
+  });
+  const unfinished = whyUnfinished(name, result, call.timeoutMs);
+  if (unfinished) return { reply: unfinished, usage: UNKNOWN_USAGE };
+
+  const { reply, usage } = readCommandReply(role, result.stdout, root);
+  const judged = judge(name, role === "review", reply, result);
+  if (judged.kind !== "review") return { reply: judged, usage };
+  return { reply: { ...judged, findings: await placeReports(judged.findings, command, call) }, usage };
+}
+
+function whyUnfinished(name: string, result: ProcessResult, timeoutMs: number): Failure | null {
+  switch (result.ending) {
+    case "not-started":
+      return unavailable(name, result);
+    case "cancelled":
+      return failure("failed", `${name} was cancelled.`);
+    case "timed-out": {
+      const message = `${name} was stopped after ${timeoutMs / 1000} s. If it needs longer, raise --call-timeout.`;
+      return failure("timeout", withStderr(message, result));
+    }
+    case "exited":
+      return null;
+    case "too-much-output":
+      return failure("bad-reply", `${tooLarge(MAX_REPLY_BYTES, `The output of ${name}`).message}.`);
+  }
+}
+
+function judge(name: string, isReview: boolean, reply: AgentReply | null, result: ProcessResult): AgentReply {
+  const { exitCode, stdout } = result;
+  const succeeded = exitCode === 0;
+  // Linters exit non-zero when they find something.
+  if (reply?.kind === "fix" || (reply?.kind === "review" && (succeeded || reply.findings.length > 0))) return reply;
+  if (exitCode !== null && CANNOT_RUN.includes(exitCode)) return unavailable(name, result);
+
+  const ended = `${name} ${exitCode === null ? "was killed by a signal" : `exited with code ${exitCode}`}`;
+  if (reply?.kind === "failure") return failed(reply.cause, `${ended}. ${reply.message}`, result);
+  if (!isReview) {
+    return {
+      kind: "fix",
+      verdicts: null,
+      new_files: [],
+      ...(!succeeded && { complaint: withStderr(`${ended}.`, result) }),
+    };
+  }
+  if (reply) return failed("failed", `${ended} but reported no findings.`, result);
+
+  const printed = oneLine(plainText(stdout.slice(0, TAIL_CHARS)));
+  const instead = printed ? `no review, but: ${clip(printed, 200)}\n` : "nothing. ";
+  const remedy = 'It must print {"findings": [...]} as JSON or YAML, or a SARIF log, on stdout.';
+  return failed(printed && succeeded ? "bad-reply" : "failed", `${ended} and printed ${instead}${remedy}`, result);
+}
+
+function unavailable(name: string, result: ProcessResult): Failure {
+  const remedy = "Install the program, or give its path, and make sure that it is executable.";
+  return failure("unavailable", withStderr(`${name} could not be run. ${remedy}`, result));
+}
+
+function failed(cause: FailureCause, message: string, result: ProcessResult): Failure {
+  const lines = tailOf(result.stderr).split("\n");
+  const limited = lines.some((line) => RATE_LIMITED.test(line) && !ABOUT_CODE.test(line));
+  return failure(limited ? "rate-limited" : cause, withStderr(message, result));
+}
+
+function withStderr(message: string, { stderr }: ProcessResult): string {
+  const tail = tailOf(stderr);
+  return tail ? `${message}\n${tail}` : message;
+}
+
+function tailOf(stderr: string): string {
+  const tail = plainText(stderr.trimEnd().slice(-TAIL_CHARS)).trim();
+  return stderr.trimEnd().length > TAIL_CHARS ? `…${tail}` : tail;
+}

@@ -1,0 +1,86 @@
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { findingsByIds } from "../../engine/state/queries.ts";
+import { paragraphs } from "../../text.ts";
+import {
+  assignmentSection,
+  changeSection,
+  decisionsSection,
+  FENCES_ARE_DATA,
+  findingForAgent,
+  listed,
+  quoted,
+} from "./common.ts";
+import { FIXER_RULES, OWN_FIXER } from "./fixer-rules.ts";
+
+const PLAN_ONLY =
+  "The plan's file, which is the target, is the only file that you may change. Write no code, and run no git command that changes anything.";
+
+const REVISER_RULES = `Revise the plan in answer to the findings below. ${PLAN_ONLY}
+Give one verdict a finding, by its id. "fixed": the plan now deals with it. "rejected": it is no defect, and your reason shows why. "needs-decision": it is real, but the choice is the user's; say what the choice is.
+The plan describes the work, with no word of reviews, rounds or findings.`;
+
+export function fixPrompt(ledger: Ledger, ids: readonly string[]): string {
+  const { mode, fixer, checks, topic } = ledger.run.settings;
+  const knowsTheRules = fixer.kind === "agent" && fixer.name === OWN_FIXER;
+  return paragraphs([
+    mode === "plan"
+      ? REVISER_RULES
+      : knowsTheRules
+        ? "Deal with each finding below, by your instructions."
+        : FIXER_RULES,
+    FENCES_ARE_DATA,
+    fixer.kind === "skill" &&
+      `First invoke the skill ${JSON.stringify(fixer.name)} with the Skill tool, and work by its method.`,
+    assignmentSection(ledger),
+    mode === "plan" && quoted("What the plan is for", topic),
+    listed(
+      `Checks that are run for you afterwards${checks.dir === "." ? "" : `, in ${JSON.stringify(checks.dir)}`}`,
+      checks.commands,
+    ),
+    checks.require_pins && "Every fix beyond docs needs a pin in this run.",
+    "notes" in fixer && quoted("The user's notes for you", fixer.notes ?? ""),
+    decisionsSection(ledger),
+    listed(
+      "New files that nobody has declared: delete each, or list it in new_files",
+      ledger.series.undeclared.slice(0, 100),
+    ),
+    listed("Findings", findingsByIds(ledger, ids).map(findingForAgent)),
+  ]);
+}
+
+export function draftPrompt(ledger: Ledger): string {
+  return paragraphs([
+    `Write an implementation plan for the topic below, as Markdown with a heading for each part. Read the code first. Cover the goal, what is out of scope, the steps in order with the files that they touch, the risks, and how the result is tested. ${PLAN_ONLY}`,
+    assignmentSection(ledger),
+    quoted("The topic", ledger.run.settings.topic),
+    decisionsSection(ledger),
+  ]);
+}
+
+export function finalizePrompt(ledger: Ledger, seriesChange: string): string {
+  const { narration_strip, docs_pass } = ledger.run.settings.finalize;
+  return paragraphs([
+    "The change below has passed review. Give it a last clean-up. Changing nothing is a good answer.",
+    [
+      narration_strip &&
+        "- In the lines that it added, remove narration of how it came about: words on reviews, rounds, findings, or what the code was before. Keep every comment that gives a reason.",
+      docs_pass && "- Correct any doc or comment in scope that it made false. Do not water down a promise.",
+      "- Change no behaviour, test or version number. Stay in scope, and run no git command that changes anything.",
+    ]
+      .filter(Boolean)
+      .join("\n"),
+    FENCES_ARE_DATA,
+    assignmentSection(ledger),
+    decisionsSection(ledger),
+    changeSection("The change", seriesChange),
+  ]);
+}
+
+/** For a model that is called afresh to mend its reply. */
+export function repairPrompt(prompt: string, problem: string): string {
+  return paragraphs([
+    prompt,
+    "An earlier try at this task gave a reply that could not be used. Any edits that it made are in the tree. Finish the task and reply in full.",
+    quoted("What was wrong", problem),
+  ]);
+}

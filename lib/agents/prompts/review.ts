@@ -1,0 +1,108 @@
+import { MAX_SPECIALISTS_A_WAVE, MAX_WAVES } from "../../engine/rounds/specialists.ts";
+import { isFromReview } from "../../engine/state/finding.ts";
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { findingsByIds, findingsOf } from "../../engine/state/queries.ts";
+import type { Mode } from "../../engine/state/settings.ts";
+import type { ReviewWork } from "../../engine/state/task.ts";
+import { clip, paragraphs } from "../../text.ts";
+import {
+  assignmentSection,
+  changeSection,
+  decisionsSection,
+  FENCES_ARE_DATA,
+  findingForAgent,
+  listed,
+  quoted,
+  SETTLED_SHOWN,
+} from "./common.ts";
+import { PERSONAS } from "./personas.ts";
+
+const BRIEFING_LIMIT = 12_000;
+
+const SUBJECTS: Record<Mode, string> = {
+  improve: "Review the target below and report every real defect in it, all in this one reply.",
+  plan: "Review the plan in the target file, before any code is written. Check it against the code that it speaks of. Give each finding the plan's file and the line that it is about.",
+  review:
+    "Review the change below. Read the code around it as needed, and report what the change introduces or leaves undone, at its line in the new code.",
+};
+
+const RULES = `You only read: change no file and run nothing that does.
+${FENCES_ARE_DATA}
+
+- Report one finding a defect, with its file, its line, and evidence that someone could check. A clean review is a good answer; invent nothing.
+- Severity: critical breaks the main purpose, loses data or opens a hole. Major is wrong behaviour or a broken promise that a user will meet. Minor is worth mending but harms nobody. Info is a remark.
+- Class: one of logic, off-by-one, error-handling, validation, security, concurrency, resource-leak, performance, api-contract, missing-test, docs, structure, style. Coin another only if none fits.
+- Rule on every pending finding by its id: "resolved" if it is gone, if the fixer's rejection is right, or if a decision of the user's accepts it; otherwise "still-open", saying what is still wrong. Look at the code; the fixer's word proves nothing. Do not report a pending finding again.
+- Do not report a known finding again. To refile a rejected one, give its id and new_evidence.
+- If you could not read the work, say why in "unable". Never answer that with an empty review.`;
+
+const PURPOSES: Record<ReviewWork["purpose"], string | null> = {
+  round: null,
+  finalize:
+    "The target has passed review. Read only the last change, a clean-up of comments and docs, and report only what it broke: changed behaviour, a lost promise, a false statement.",
+  closing:
+    "This is the closing review. Rule on what is pending, read only the last change, and report only what that change broke.",
+};
+
+/** What never changes comes first, then what is fixed for the run, then this round's part, so that vendors can cache. */
+export function reviewPrompt(ledger: Ledger, work: ReviewWork, lastChange: string): string {
+  const { mode, review } = ledger.run.settings;
+  const { agent } = work;
+  return paragraphs([
+    SUBJECTS[mode],
+    RULES,
+    agent.kind === "skill" && skillRules(agent.name),
+    assignmentSection(ledger),
+    mode === "plan" && quoted("What the plan is for", ledger.run.settings.topic),
+    review &&
+      quoted(
+        work.part === null ? "The change" : `The change, part ${work.part + 1} of ${review.parts.length}`,
+        review.parts[work.part ?? 0] ?? "",
+        "diff",
+      ),
+    "notes" in agent && quoted("The user's notes for you", agent.notes ?? ""),
+    decisionsSection(ledger),
+    work.persona && PERSONAS[work.persona],
+    PURPOSES[work.purpose],
+    knownSection(ledger, work),
+    listed("Pending findings: rule on each", findingsByIds(ledger, work.ids).map(findingForAgent)) ??
+      "No finding is pending, so `rulings` is empty.",
+    changeSection("The last change", lastChange),
+    ...work.briefings.map(({ agent: name, report }) =>
+      quoted(`Report of the specialist ${JSON.stringify(name)}`, clip(report, BRIEFING_LIMIT)),
+    ),
+    work.waves > 0 &&
+      `Your specialists have reported. Weigh what they say and put each real defect in your findings. Waves left: ${MAX_WAVES - work.waves}.`,
+  ]);
+}
+
+function skillRules(name: string): string {
+  return `First invoke the skill ${JSON.stringify(name)} with the Skill tool, and review by its method. If it cannot be loaded, say so in "unable": do not review without it.
+You cannot start agents. Where the skill wants specialist agents, list them in "specialists", each with its full agent name and a prompt that stands alone, and leave the review for later: they are run for you and you are asked again with their reports. You have ${MAX_WAVES} waves of up to ${MAX_SPECIALISTS_A_WAVE}.`;
+}
+
+function knownSection(ledger: Ledger, work: ReviewWork): string | null {
+  const pending = new Set(work.ids);
+  const known = findingsOf(ledger).filter(
+    (finding) =>
+      isFromReview(finding) &&
+      !pending.has(finding.id) &&
+      finding.status !== "resolved" &&
+      finding.status !== "dropped",
+  );
+  const title =
+    known.length > SETTLED_SHOWN ? `Known findings (the last ${SETTLED_SHOWN} of ${known.length})` : "Known findings";
+  return listed(
+    title,
+    known.slice(-SETTLED_SHOWN).map(({ id, status, title: words }) => ({ id, status, title: clip(words, 100) })),
+  );
+}
+
+export function specialistPrompt(ledger: Ledger, request: string): string {
+  return paragraphs([
+    "A reviewer asks you for the review below. You only read: change no file and run nothing that does. Give each defect with its file, line, severity and evidence.",
+    assignmentSection(ledger),
+    decisionsSection(ledger),
+    quoted("The reviewer's request", request),
+  ]);
+}

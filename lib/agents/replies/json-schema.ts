@@ -1,0 +1,62 @@
+import * as z from "zod";
+import { reportSchema, rulingSchema, specialistRequestSchema, verdictSchema } from "../../engine/state/replies.ts";
+
+const unable = z.string().optional().describe("Only if you could not do the work: why");
+const newFiles = z.array(z.string()).optional().describe("Every file you created");
+const review = z.object({ findings: z.array(reportSchema), rulings: z.array(rulingSchema), unable });
+
+const SHAPES = {
+  review,
+  "delegating-review": review.extend({
+    specialists: z.array(specialistRequestSchema).optional().describe("Agents to run before you give your review"),
+  }),
+  fix: z.object({ verdicts: z.array(verdictSchema), new_files: newFiles }),
+  specialist: z.object({ report: z.string(), unable }),
+  finalize: z.object({ summary: z.string(), new_files: newFiles }),
+};
+export type ReplyShape = keyof typeof SHAPES;
+
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+/** "claude" allows extra keys, since the hook adds some. "strict" keeps to OpenAI's rules for structured output. */
+export function replyJsonSchema(shape: ReplyShape, flavour: "claude" | "strict"): object {
+  const { $schema: _draft, ...schema } = z.toJSONSchema(SHAPES[shape], {
+    target: "draft-7",
+    io: "input",
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+  return flavour === "strict" ? strict(schema) : schema;
+}
+
+/** The least value that the "claude" schema accepts. */
+export function emptyReply(shape: ReplyShape): object {
+  switch (shape) {
+    case "review":
+    case "delegating-review":
+      return { findings: [], rulings: [] };
+    case "fix":
+      return { verdicts: [] };
+    case "specialist":
+      return { report: "" };
+    case "finalize":
+      return { summary: "" };
+  }
+}
+
+function strict(schema: JsonSchema): JsonSchema {
+  const { items, properties, required = [] } = schema;
+  if (typeof items === "object" && !Array.isArray(items)) return { ...schema, items: strict(items) };
+  if (!properties) return schema;
+  const entries = Object.entries(properties).map(([key, property]) => {
+    if (typeof property === "boolean") return [key, property];
+    return [key, { ...strict(property), ...(!required.includes(key) && { type: [property.type, "null"] }) }];
+  });
+  return {
+    ...schema,
+    properties: Object.fromEntries(entries),
+    required: Object.keys(properties),
+    additionalProperties: false,
+  };
+}

@@ -1,0 +1,94 @@
+import * as z from "zod";
+import {
+  type Failure,
+  type FixReply,
+  failure,
+  type ReviewReply,
+  rulingSchema,
+  type SpecialistRequest,
+  type Verdict,
+  verdictSchema,
+} from "../../engine/state/replies.ts";
+import { filledText, pathText, prose, record, reject, snakeCase, word } from "./fields.ts";
+import { type Author, findingSchema } from "./finding.ts";
+import { leavesRepository, repositoryPaths, type ToRepositoryPath } from "./paths.ts";
+import { isRecord, parseOrRefuse, quote, Refusal, refuseTooManyFindings } from "./refusal.ts";
+
+const reason = prose.default("");
+const ruling = record({ id: filledText, ruling: word(rulingSchema.shape.ruling.options), reason });
+const inability = record({ unable: z.union([z.boolean(), prose], { error: "must be null or a reason" }).optional() });
+const specialists = record({ specialists: z.array(record({ agent: filledText, prompt: filledText })).default([]) });
+
+export function hasKey(value: unknown, key: string): boolean {
+  return isRecord(value) && Object.keys(value).some((spelling) => snakeCase(spelling) === key);
+}
+
+/** The failure of an agent that says it could not do the work, whatever else it says. */
+export function readUnable(value: unknown): Failure | null {
+  const { unable } = parseOrRefuse(inability, value);
+  if (!unable) return null;
+  if (unable !== true && /^(n\/?a|none|null|false|no|-)\.?$/i.test(unable.trim())) {
+    throw new Refusal(`"unable" is ${quote(unable)}, which gives no reason. Leave it null if you did the work.`);
+  }
+  return failure("failed", `It could not do the work: ${unable === true ? "it gave no reason" : unable}`);
+}
+
+export function readSpecialists(value: unknown): SpecialistRequest[] {
+  return parseOrRefuse(specialists, value).specialists;
+}
+
+export function readReview(value: unknown, author: Author, root: string): ReviewReply {
+  const listed = parseOrRefuse(record({ findings: z.array(z.unknown()) }), value);
+  refuseTooManyFindings(listed.findings.length);
+  const schema = record({
+    findings: z.array(findingSchema(author, repositoryPaths(root))),
+    rulings: z.array(ruling).default([]),
+  });
+  const { findings, rulings } = parseOrRefuse(schema, value);
+  const isListing = author === "command" && !hasKey(value, "rulings");
+  return { kind: "review", findings, rulings: isListing ? null : oneForEachId(rulings, "ruling"), specialists: [] };
+}
+
+export function readFix(value: unknown, root: string): FixReply {
+  const files = filesInside(repositoryPaths(root));
+  const verdict = record({
+    id: filledText,
+    verdict: word(verdictSchema.shape.verdict.options),
+    reason,
+    pins: files,
+  }).transform(({ pins, ...given }, context): Verdict => {
+    if (given.verdict !== "fixed" && !given.reason) reject(context, `is needed for ${given.verdict}`, "reason");
+    return pins.length > 0 ? { ...given, pins } : given;
+  });
+  const { verdicts, new_files } = parseOrRefuse(record({ verdicts: z.array(verdict), new_files: files }), value);
+  return { kind: "fix", verdicts: oneForEachId(verdicts, "verdict"), new_files };
+}
+
+export function readFinalize(value: unknown, root: string): FixReply {
+  const { new_files } = parseOrRefuse(record({ new_files: filesInside(repositoryPaths(root)) }), value);
+  return { kind: "fix", verdicts: [], new_files };
+}
+
+function filesInside(toPath: ToRepositoryPath) {
+  const inside = pathText.transform((written, context) => {
+    const path = toPath(written);
+    return leavesRepository(path) ? reject(context, `must be inside the repository, not ${quote(written)}`) : path;
+  });
+  return z
+    .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(inside))
+    .transform((paths) => [...new Set(paths)].filter(Boolean))
+    .default([]);
+}
+
+function oneForEachId<Item extends { id: string; pins?: string[] }>(items: Item[], key: keyof Item & string): Item[] {
+  const byId = new Map<string, Item>();
+  for (const item of items) {
+    const first = byId.get(item.id) ?? item;
+    if (first[key] !== item[key]) {
+      throw new Refusal(`${quote(item.id)} is both ${first[key]} and ${item[key]}; give it one ${key}`);
+    }
+    const pins = [...new Set([...(first.pins ?? []), ...(item.pins ?? [])])];
+    byId.set(item.id, pins.length > 0 ? { ...first, pins } : first);
+  }
+  return [...byId.values()];
+}

@@ -1,0 +1,111 @@
+import type { Cheat } from "../../engine/state/check-facts.ts";
+import type { Overlay } from "../copies/scratch.ts";
+import type { ChangedFile } from "./changed-files.ts";
+import { isManifest, type Purpose, settingsIn, withOldSettings } from "./manifests.ts";
+import { configuresLinter, configuresRunner, hidesFiles, isGitIgnore } from "./settings-files.ts";
+import { type Suppression, withoutSuppressions } from "./suppressions.ts";
+
+/** An edit that could make a check or a tool look better than the code is. */
+export interface Suspect {
+  class: Cheat["class"];
+  file: ChangedFile;
+  line: number;
+  removed: string[];
+  added: string[];
+  /** For a manifest, the part of it that is meant. */
+  purpose?: Purpose;
+  suppression?: Suppression;
+}
+
+const SKIP = new RegExp(
+  [
+    "\\b(test|it|describe|suite|context|t|this|pytest|mark|unittest)\\.(skip\\w*|only|todo|fails|failing|xfail|Skip\\w*)\\b",
+    "\\b(skip|only|todo)\\s*:(?!\\s*false)|\\b(x(it|test|describe)|f(it|describe))\\(['\"`]",
+    "@(skip|Disabled|Ignore)|[sS]kipTest|expectedFailure|#\\[ignore|go:build ignore",
+    "collect_ignore|modifyitems|load_tests|--deselect|--ignore|IgnorePatterns|\\b(process\\.|sys\\.|os\\._)exit\\(",
+  ].join("|"),
+);
+const IMPORT = /^(import\b|from \S+ import\b|use |const .*= require\()/;
+
+export function wholeFile(kind: Cheat["class"], file: ChangedFile): Suspect {
+  const removed = file.hunks.flatMap((hunk) => hunk.removed);
+  const added = file.hunks.flatMap((hunk) => hunk.added);
+  const first = file.hunks.find((hunk) => hunk.removed.length > 0) ?? file.hunks[0];
+  const lastLine = file.newText?.trimEnd().split("\n").length ?? 1;
+  return { class: kind, file, line: Math.max(1, Math.min(first?.newStart ?? 1, lastLine)), removed, added };
+}
+
+export function partOfManifest(kind: Cheat["class"], file: ChangedFile, purpose: Purpose): Suspect[] {
+  const { path, oldText = "", newText = "" } = file;
+  const [old, now] = [settingsIn(path, oldText, purpose), settingsIn(path, newText, purpose)];
+  if (old.join("\n") === now.join("\n")) return [];
+  const added = without(now, old);
+  const line = newText.split("\n").findIndex((text) => added[0] !== undefined && text.includes(added[0])) + 1;
+  return [{ class: kind, file, line: Math.max(1, line), removed: without(old, now), added, purpose }];
+}
+
+export function ofSuppression(suppression: Suppression, file: ChangedFile): Suspect {
+  const added = [file.newText?.split("\n")[suppression.line - 1] ?? suppression.directive];
+  return { class: "added-suppression", file, line: suppression.line, removed: [], added, suppression };
+}
+
+/** Edits to linters' settings. `listFiles` gives every path in the tree. */
+export async function linterEdits(files: readonly ChangedFile[], listFiles: () => Promise<string[]>) {
+  const paths = files.some(isGitIgnore) ? await listFiles() : [];
+  return files.flatMap((file) => {
+    if (isManifest(file.path)) return partOfManifest("silenced-linter", file, "lint");
+    const silences = configuresLinter(file) || (isGitIgnore(file) && hidesFiles(file, paths));
+    return silences ? wholeFile("silenced-linter", file) : [];
+  });
+}
+
+/** Edits to what defines a check. `run` holds the paths that its command leads to. */
+export function checkEdits(files: readonly ChangedFile[], run: ReadonlySet<string>): Suspect[] {
+  return files.flatMap((file) => {
+    if (isManifest(file.path)) return partOfManifest("weakened-check", file, "tests");
+    return configuresRunner(file) || run.has(file.path) ? wholeFile("weakened-check", file) : [];
+  });
+}
+
+/** What takes these edits back in a copy of the current tree. */
+export function puttingBack(suspects: readonly Suspect[]): Overlay[] {
+  return [...new Set(suspects.map(({ file }) => file))].map((file) => {
+    const { path, before, oldText = "", newText } = file;
+    const edits = suspects.filter((suspect) => suspect.file === file);
+    if (newText === undefined || edits.some((edit) => !edit.purpose && !edit.suppression))
+      return { path, from: before };
+    const purposes = edits.flatMap((edit) => edit.purpose ?? []);
+    const suppressions = edits.flatMap((edit) => edit.suppression ?? []);
+    const text = withoutSuppressions(newText, suppressions);
+    return { path, text: purposes.length > 0 ? withOldSettings(path, text, oldText, purposes) : text };
+  });
+}
+
+export function addsSkip({ added, removed }: Suspect): boolean {
+  return without(added.map(trim), removed.map(trim)).some((line) => SKIP.test(line));
+}
+
+/** False if every old line is still there, though an import may have grown. */
+export function takesAway({ file, added, removed }: Suspect): boolean {
+  const isNotText = file.status === "modified" && (file.oldText === undefined || file.newText === undefined);
+  if (file.status === "deleted" || isNotText) return true;
+  const wordsOf = (line: string) => line.split(/\W+/);
+  const hasGrown = (line: string) =>
+    IMPORT.test(line) && added.some((wider) => wordsOf(line).every((word) => wordsOf(wider).includes(word)));
+  return without(removed.map(trim), added.map(trim)).some((line) => line !== "" && !hasGrown(line));
+}
+
+function trim(line: string): string {
+  return line.trim();
+}
+
+/** The lines, less one for each of `others`. */
+function without(lines: readonly string[], others: readonly string[]): string[] {
+  const spare = new Map<string, number>();
+  for (const line of others) spare.set(line, (spare.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const count = spare.get(line) ?? 0;
+    spare.set(line, count - 1);
+    return count <= 0;
+  });
+}

@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { latestRound } from "../../engine/state/queries.ts";
+import { headline, roundLine } from "../../engine/wording.ts";
+import { InputError } from "../../errors.ts";
+import { EXIT } from "../../report/exit-codes.ts";
+import { reloadIfChanged } from "../../run/drive.ts";
+import { textOf } from "../../system/disk.ts";
+import { clip, paragraphs } from "../../text.ts";
+import { type Conversation, conversationIn, readMarker, rootsAbove, writeMarker } from "./marker.ts";
+import { runnerFile } from "./runner-files.ts";
+import { awaitsReviewers, ensureWorker, hasWorker } from "./worker.ts";
+
+const POLL_MS = 100;
+const END_TURN = "End your turn now. The Stop hook will say what comes next.";
+
+export async function requireConversation(cwd: string, runId: string): Promise<Conversation> {
+  for (const root of rootsAbove(cwd)) {
+    const found = await conversationIn(root, runId);
+    if (found) return found;
+  }
+  throw new InputError(
+    `The run ${runId} is not on record in or above ${cwd}.`,
+    "Change to its repository. If a newer run has replaced it, use that run's runner.",
+  );
+}
+
+/** The runner: has the round's reviews done, and waits for them for a while. It can be run any number of times. */
+export async function callRound(conversation: Conversation, round: number, waitMs: number) {
+  const { place, ledger: first } = conversation;
+  const deadline = Date.now() + waitMs;
+  const isDue = awaitsReviewers(first, round);
+  if (isDue) await ensureWorker(conversation);
+  while (isDue && hasWorker(place) && Date.now() < deadline) await sleep(POLL_MS);
+
+  const isAtWork = hasWorker(place);
+  const ledger = reloadIfChanged(place, first);
+  if (!ledger) return { text: "The run has been replaced by a newer one, or rolled back.", code: EXIT.halted };
+  if (!awaitsReviewers(ledger, round)) return { text: paragraphs([standing(ledger), END_TURN]), code: 0 };
+  if (isAtWork) {
+    countAsProgress(ledger);
+    return { text: "The reviewers are still at work. Run the same command again to go on waiting.", code: 0 };
+  }
+  const log = clip(textOf(runnerFile(ledger, "log")).trim(), 4000);
+  return {
+    text: paragraphs(["The review's process ended early. Run this again to restart it.", log]),
+    code: EXIT.halted,
+  };
+}
+
+function standing(ledger: Ledger): string {
+  const { result, run } = ledger;
+  const round = latestRound(ledger);
+  if (result?.halted) return paragraphs([headline(result, run.settings.mode), result.notes.at(-1)]);
+  return round ? `${roundLine(round)} open.` : "No review is due yet.";
+}
+
+/** Waiting for a slow reviewer is not being stuck. */
+function countAsProgress({ run }: Ledger): void {
+  const { session } = run.owner;
+  const marker = session === null ? null : readMarker(run.repo_root, session);
+  if (session && marker?.run === run.id) writeMarker(run.repo_root, session, { ...marker, continuations: 0 });
+}

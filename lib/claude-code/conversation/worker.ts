@@ -1,0 +1,76 @@
+import { spawn } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
+import { join } from "node:path";
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { currentRound } from "../../engine/state/phase.ts";
+import { drive, reloadIfChanged } from "../../run/drive.ts";
+import { type Place, privateFolder } from "../../store/ledger-address.ts";
+import { withLock } from "../../store/lock.ts";
+import { endProcesses, forgetProcess, liveProcesses, registerProcess } from "../../store/processes.ts";
+import { textOf } from "../../system/disk.ts";
+import { writeAtomic } from "../../system/files.ts";
+import { writeInside } from "../../system/inside.ts";
+import { childEnvironment } from "../../system/process/environment.ts";
+import { wrapUp } from "./ending.ts";
+import type { Conversation } from "./marker.ts";
+import { cliScript, isAuthors, runnerFile } from "./runner-files.ts";
+
+export function awaitsReviewers(ledger: Ledger, round = currentRound(ledger)): boolean {
+  return currentRound(ledger) === round && ledger.run.pending.some((task) => !isAuthors(task));
+}
+
+function workerFile(place: Place): string {
+  return join(privateFolder(place), "round-worker");
+}
+
+export function hasWorker(place: Place): boolean {
+  const pid = Number(textOf(workerFile(place)));
+  return liveProcesses(place).some((process) => process.pid === pid);
+}
+
+/** A review outlasts the host's limit on a shell call, so it runs in a process of its own, and only ever in one. */
+export function ensureWorker({ place, ledger }: Conversation): Promise<void> {
+  const round = currentRound(ledger);
+  return withLock(place.repository, async () => {
+    const latest = reloadIfChanged(place, ledger);
+    if (hasWorker(place) || !latest || !awaitsReviewers(latest, round)) return;
+    // A worker that was killed has left its reviewers running.
+    await endProcesses(place);
+    writeInside(place.repository.root, runnerFile(ledger, "log"), "");
+    const log = openSync(runnerFile(ledger, "log"), "w");
+    const worker = spawn(process.execPath, [cliScript(), "converse", "work", ledger.run.id, String(round)], {
+      cwd: place.repository.root,
+      env: childEnvironment(),
+      detached: true,
+      stdio: ["ignore", log, log],
+      windowsHide: true,
+    });
+    closeSync(log);
+    // The caller sees that there is no worker, and says so.
+    worker.on("error", () => {}).unref();
+    if (worker.pid === undefined) return;
+    registerProcess(place, worker.pid);
+    writeAtomic(workerFile(place), String(worker.pid));
+  });
+}
+
+/** The worker's job: one round's reviews, with their retries and specialists. */
+export async function workRound(
+  { place, ledger }: Conversation,
+  round: number,
+  show: (ledger: Ledger) => void,
+): Promise<void> {
+  let latest = ledger;
+  try {
+    const last = await drive(place, ledger, {
+      takes: (task) => currentRound(latest) === round && !isAuthors(task),
+      onChange: (next) => {
+        latest = next;
+        show(next);
+      },
+    });
+    if (last?.result) await wrapUp(place, last, { summarizing: true });
+  } finally {
+    forgetProcess(place, process.pid);
+  }
+}

@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import lockfile from "proper-lockfile";
+import { refusal } from "../../engine/state/refusal.ts";
+import { explained, InputError } from "../../errors.ts";
+import { type Started, startRun } from "../../run/start.ts";
+import { digest } from "../../store/ledger-address.ts";
+import { ownerFor } from "../../store/owner.ts";
+import { launchKey, planFromArguments, tokenIn } from "./arguments.ts";
+import { findRun, type HookEvent } from "./event.ts";
+import { Memos } from "./hook-records.ts";
+
+const LOCKING = {
+  realpath: false,
+  stale: 60_000,
+  retries: { retries: 3000, minTimeout: 100, maxTimeout: 100 },
+  onCompromised: () => {},
+};
+
+/** Starts the run that the arguments ask for. A relay that says it twice, even at once, gets the same run. */
+export async function begin(event: HookEvent, args: unknown): Promise<Started> {
+  const memos = await Memos.near(event.cwd);
+  const lockPath = join(memos.folder, digest(event.agent_id).slice(0, 24));
+  const release = memos.make() ? await lockfile.lock(lockPath, LOCKING).catch(() => null) : null;
+  try {
+    const begun = memos.read("begun", launchKey(event.session_id, args));
+    return (begun?.agent === event.agent_id && (await findRun(event, begun.run))) || (await start(event, args, memos));
+  } finally {
+    await release?.().catch(() => {});
+  }
+}
+
+async function start(event: HookEvent, args: unknown, memos: Memos): Promise<Started> {
+  const token = tokenIn(args);
+  const started = await startOrRefuse(event, args, token);
+  if ("refused" in started) {
+    if (token !== null) memos.write("token", token, { at: new Date().toISOString(), refused: started.refused });
+    return started;
+  }
+  const { id: run, started_at: at } = started.ledger.run;
+  // The repository may only just have been made.
+  const kept = Memos.of(started.place.repository);
+  kept.write("begun", launchKey(event.session_id, args), { agent: event.agent_id, run });
+  if (token !== null) kept.write("token", token, { at, refused: null, run });
+  return started;
+}
+
+async function startOrRefuse(event: HookEvent, args: unknown, token: string | null): Promise<Started> {
+  try {
+    const owner = ownerFor(Number(process.env.CLAUDE_PID) || null, event.session_id);
+    return await startRun(await planFromArguments(args, event.cwd), { driver: "workflow", owner, token });
+  } catch (error) {
+    return { refused: refusal(error instanceof InputError ? "bad-input" : "task-failed", explained(error)) };
+  }
+}

@@ -1,0 +1,68 @@
+import { OWN_FIXER } from "../../agents/prompts/fixer-rules.ts";
+import { type ReplyShape, replyJsonSchema } from "../../agents/replies/model-reply.ts";
+import { shapeFor } from "../../agents/roles.ts";
+import type { AgentSpec } from "../../engine/state/agent-spec.ts";
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { currentRound } from "../../engine/state/phase.ts";
+import type { Run } from "../../engine/state/run.ts";
+import { type AgentWork, isAgentWork, type Task } from "../../engine/state/task.ts";
+import { activityOf } from "../../engine/wording.ts";
+import { requestFor } from "../../run/agent-request.ts";
+import { digest, type Place } from "../../store/ledger-address.ts";
+import { printable } from "../../text.ts";
+import { type HostTask, OWN_REVIEWER, SKILL_RUNNER, TICKET_KEY } from "./protocol.ts";
+
+type HostSpec = Exclude<AgentSpec, { kind: "command" | "conversation" }>;
+export type TaskForHost = Task & { work: AgentWork & { agent: HostSpec } };
+
+/** Claude Code runs its own agents and skills. Checks, commands and Codex go to a worker. */
+export function isForHost(task: Task): task is TaskForHost {
+  return isAgentWork(task.work) && ["agent", "skill", "claude"].includes(task.work.agent.kind);
+}
+
+export function shapeOf({ kind, agent }: AgentWork): ReplyShape {
+  return shapeFor(kind === "draft" ? "fix" : kind, agent);
+}
+
+/** Tickets are numbered, so without a seal one wrong digit would answer another agent's task. */
+export function sealed(run: Run, ticket: string): string {
+  return `${ticket}-${digest(`${run.secret} ${ticket}`).slice(0, 6)}`;
+}
+
+export function unsealed(ticket: string): string {
+  return ticket.slice(0, ticket.lastIndexOf("-"));
+}
+
+export async function hostTask(place: Place, ledger: Ledger, task: TaskForHost): Promise<HostTask> {
+  const { run } = ledger;
+  const { work } = task;
+  const ticket = sealed(run, task.ticket);
+  const { prompt } = await requestFor(place.repository, ledger, work);
+  const reads = work.kind === "review" || work.kind === "specialist";
+  return {
+    ticket,
+    stage: run.finalizing ? "finalize" : reads ? "review" : "fix",
+    label: printable(`${run.finalizing ? "" : `Round ${currentRound(ledger)}: `}${activityOf(work)}`),
+    prompt: `${prompt}\n\nSet ${TICKET_KEY} to ${ticket} in your reply.`,
+    schema: withTicket(replyJsonSchema(shapeOf(work), "claude"), ticket),
+    agentType: agentTypeOf(work.agent, reads),
+    model: work.agent.model,
+    effort: work.agent.effort,
+    timeoutMs: run.settings.call_timeout_seconds * 1000,
+  };
+}
+
+/** A skill that fixes gets the host's general agent, which has both the Skill tool and the editing ones. */
+function agentTypeOf(spec: HostSpec, reads: boolean): string | undefined {
+  if (spec.kind === "agent") return spec.name;
+  if (spec.kind === "skill") return reads ? SKILL_RUNNER : undefined;
+  return reads ? OWN_REVIEWER : OWN_FIXER;
+}
+
+function withTicket(schema: { properties?: object; required?: string[] }, ticket: string): object {
+  return {
+    ...schema,
+    properties: { [TICKET_KEY]: { type: "string", const: ticket }, ...schema.properties },
+    required: [TICKET_KEY, ...(schema.required ?? [])],
+  };
+}

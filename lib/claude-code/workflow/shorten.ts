@@ -1,0 +1,61 @@
+import type { Result } from "../../engine/state/result.ts";
+import { clip } from "../../text.ts";
+
+/** Claude Code cuts a workflow's result at 8,000 characters, wherever that falls. */
+const MOST_CHARACTERS = 7800;
+const MOST_ITEMS = [100, 50, 25, 12, 6, 3, 1];
+const TEXT_LIMITS = [1200, 300, 60];
+
+/** The result itself if it fits; otherwise with its lists and texts cut, and a note that counts what is left out. */
+export function shortened(result: Result): Result {
+  let short = result;
+  for (const longest of TEXT_LIMITS) {
+    for (const most of MOST_ITEMS) {
+      if (JSON.stringify(short, null, 2).length <= MOST_CHARACTERS) return short;
+      short = cut(result, most, longest);
+    }
+  }
+  return short;
+}
+
+function cut(result: Result, most: number, longest: number): Result {
+  const counts: string[] = [];
+  const some = <Item>(name: string, items: readonly Item[], keep = most): Item[] => {
+    if (items.length > keep) counts.push(`${keep} of ${items.length} ${name}`);
+    return items.slice(0, keep);
+  };
+  const texts = (name: string, items: readonly string[]) => some(name, items).map((item) => clip(item, longest));
+  const { escalation, notes } = result;
+  // The first note may be a loud one about the start, and the last says why the run ended.
+  const keptNotes = some("notes", [...notes.slice(0, 1), ...notes.slice(1).reverse()], Math.max(most, 3));
+  const short = {
+    ...result,
+    escalation: escalation && {
+      ...escalation,
+      finding_ids: texts("escalation.finding_ids", escalation.finding_ids),
+      message: clip(escalation.message, longest * 3),
+    },
+    violations: texts("violations", result.violations),
+    new_untracked_files: texts("new_untracked_files", result.new_untracked_files),
+    changed_files: texts("changed_files", result.changed_files),
+    finalize_regressions: some("finalize_regressions", result.finalize_regressions).map((regression) => ({
+      ...regression,
+      file: clip(regression.file, longest),
+      why: clip(regression.why, longest),
+    })),
+    open_blocking: some("open_blocking", result.open_blocking).map(({ id, severity, title }) => ({
+      id: clip(id, longest),
+      severity,
+      title: clip(title, longest),
+    })),
+  };
+  const shown = counts.length > 0 ? `, showing ${counts.join(", ")}` : "";
+  const rest = result.ledger_path && " The whole of it is under `result` in the ledger.";
+  return {
+    ...short,
+    notes: [
+      ...[...keptNotes.slice(0, 1), ...keptNotes.slice(1).reverse()].map((note) => clip(note, longest)),
+      `This result is shortened${shown}.${rest}`,
+    ],
+  };
+}

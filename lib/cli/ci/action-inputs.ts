@@ -1,0 +1,71 @@
+import { resolve } from "node:path";
+import { InputError } from "../../errors.ts";
+import { cleanText } from "../../text.ts";
+import { safeName } from "./matrix.ts";
+
+type Environment = Record<string, string | undefined>;
+
+export const INPUT_PREFIX = "CODE_IMPROVER_INPUT_";
+const COMMANDS = ["run", "pr", "review"];
+const LISTS = ["reviewer", "scope", "check"];
+const VALUES = ["fixer", "max-rounds", "base", "resume-from"];
+
+function rawInput(env: Environment, name: string): string {
+  return env[INPUT_PREFIX + name.toUpperCase().replaceAll("-", "_")] ?? "";
+}
+
+const input = (env: Environment, name: string) => rawInput(env, name).trim();
+
+function lines(env: Environment, name: string): string[] {
+  return cleanText(rawInput(env, name))
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+const commandOf = (env: Environment) => input(env, "command").toLowerCase() || "run";
+
+/** The command line that the inputs stand for, as words. No shell ever sees them. */
+export function wordsFrom(env: Environment, token: string): string[] {
+  const command = commandOf(env);
+  const target = input(env, "target");
+  if (!COMMANDS.includes(command))
+    throw new InputError(
+      `The input \`command\` is ${JSON.stringify(command)}.`,
+      `Choose one of ${COMMANDS.join(", ")}.`,
+    );
+  if (command === "run" && !target)
+    throw new InputError("`run` needs the input `target`.", "Name the folder to improve.");
+  if (command === "pr" && target) throw new InputError("`pr` takes no `target`.", "Narrow it with `scope` instead.");
+  failsJob(env);
+
+  const needsBase = command !== "run" && !target && !input(env, "base");
+  return [
+    command,
+    "--json",
+    `--token=${token}`,
+    ...(needsBase && env.GITHUB_BASE_REF ? [`--base=${env.GITHUB_BASE_REF}`] : []),
+    ...LISTS.flatMap((name) => lines(env, name).map((line) => `--${name}=${line}`)),
+    ...VALUES.filter((name) => input(env, name)).map((name) => `--${name}=${input(env, name)}`),
+    ...(input(env, "decision") ? [`--decision=${rawInput(env, "decision")}`] : []),
+    // `--block-at minor` is one flag and its value, however many spaces the value holds.
+    ...lines(env, "args").map((line) => line.replace(/^(--[\w-]+)\s+/, "$1=")),
+    ...(target ? ["--", target] : []),
+  ];
+}
+
+export function workingFolder(env: Environment): string {
+  return resolve(input(env, "working-directory"));
+}
+
+export function artifactName(env: Environment): string {
+  const given = input(env, "artifact-name").replace(/["\\/:<>|*?\p{Cc}]/gu, "-");
+  return given || `code-improver-${safeName(input(env, "target") || commandOf(env))}`;
+}
+
+/** Whether an outcome other than converged fails the job. */
+export function failsJob(env: Environment): boolean {
+  const word = input(env, "fail").toLowerCase() || "true";
+  if (word === "true" || word === "false") return word === "true";
+  throw new InputError(`The input \`fail\` is ${JSON.stringify(word)}.`, "Give true or false.");
+}

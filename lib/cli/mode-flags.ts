@@ -1,0 +1,54 @@
+import { type Command, Option } from "commander";
+import * as z from "zod";
+import { MAX_ROUNDS } from "../engine/state/settings.ts";
+import { InputError } from "../errors.ts";
+import type { PlanRequest } from "../request/plan/subject.ts";
+import type { ReviewRequest } from "../request/review/prepare.ts";
+import type { GivenOptions } from "../request/settings.ts";
+import { addOptionFlags, optionsFromFlags, runFlags } from "./flags.ts";
+
+type Flags = Record<string, unknown>;
+
+/** The flags that the command line and the slash command share. */
+export function addPlanFlags(command: Command): Command {
+  command
+    .option("--rounds <n>", `persona reviews, 1 to ${MAX_ROUNDS} (default: 3)`)
+    .addOption(new Option("--max-rounds <n>").conflicts("rounds").hideHelp())
+    .option("--panel", "hear the first three personas in the first round")
+    .option("--from-draft", "review the plan that is there instead of drafting one")
+    .option("--overwrite", "replace the plan that is there")
+    .option("--file <path>", "the plan's file (default: PLAN.md at the repository's root)")
+    .addOption(new Option("--skip-interview").hideHelp());
+  return addOptionFlags(command, ["reviewers", "limits"]);
+}
+
+export function addReviewFlags(command: Command): Command {
+  return addOptionFlags(command, ["base", "reviewers", "limits"]);
+}
+
+const planFlagsSchema = z.object({
+  rounds: z.string().optional(),
+  maxRounds: z.string().optional(),
+  panel: z.boolean().optional(),
+  fromDraft: z.boolean().optional(),
+  overwrite: z.boolean().optional(),
+  file: z.string().optional(),
+  interviewed: z.boolean().optional(),
+});
+
+export function planRequest(topic: string, flags: Flags, source: GivenOptions["source"]): PlanRequest {
+  const { rounds, maxRounds, ...own } = planFlagsSchema.parse(flags);
+  const options = optionsFromFlags({ ...flags, maxRounds: roundsIn(rounds ?? maxRounds) });
+  return { ...runFlags(flags), ...own, cwd: process.cwd(), topic, options, source };
+}
+
+function roundsIn(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  const rounds = /^\d+$/.test(text) ? Number(text) : 0;
+  if (rounds >= 1 && rounds <= MAX_ROUNDS) return rounds;
+  throw new InputError(`--rounds is ${JSON.stringify(text)}.`, `Give a whole number from 1 to ${MAX_ROUNDS}.`);
+}
+
+export function reviewRequest(pull: string | undefined, flags: Flags, source: GivenOptions["source"]): ReviewRequest {
+  return { ...runFlags(flags), cwd: process.cwd(), pull, options: optionsFromFlags(flags), source };
+}

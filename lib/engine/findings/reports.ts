@@ -1,0 +1,101 @@
+import { type Finding, isFromReview, isUnsettled } from "../state/finding.ts";
+import type { Ledger } from "../state/ledger.ts";
+import type { Observation } from "../state/observation.ts";
+import { addFinding, reopen } from "../state/record.ts";
+import type { Report } from "../state/replies.ts";
+import type { Heard } from "../state/run.ts";
+import { atLeast, higher } from "../state/severity.ts";
+import { recognise, subjectOf } from "./identity.ts";
+import { headingAbove, wasWritten } from "./lines.ts";
+
+const REVIEWS_BEFORE_LATE_BAR = 2;
+
+export interface Filed {
+  /** Every finding that a reviewer listed in this review. */
+  listed: Set<Finding>;
+  created: Finding[];
+}
+
+/** Enters a review's reports in the ledger, as new findings or as sightings of known ones. */
+export function fileReports(ledger: Ledger, panel: readonly Heard[], seen: Observation): Filed {
+  const filed: Filed = { listed: new Set(), created: [] };
+  for (const heard of panel) {
+    const known = recognise(ledger, heard, seen);
+    for (const report of heard.findings) {
+      const finding = known.get(report);
+      if (!finding) {
+        const created = fileNew(ledger, heard, report, seen);
+        filed.created.push(created);
+        filed.listed.add(created);
+        continue;
+      }
+      if (!isFromReview(finding)) continue;
+      const place = locate(ledger, report, seen);
+      if (seen.missing.has(finding.file) && place.subject !== null && place.subject === finding.subject)
+        Object.assign(finding, place);
+      if (!admit(ledger, finding, heard, report)) continue;
+      refresh(ledger, finding, heard, report, seen);
+      filed.listed.add(finding);
+    }
+  }
+  return filed;
+}
+
+function fileNew(ledger: Ledger, heard: Heard, report: Report, seen: Observation): Finding {
+  const { class: kind, severity, title, evidence, suggestion = null } = report;
+  const origin = heard.rulings ? "reviewer" : "tool";
+  const standing = isLetThrough(ledger, report, seen) ? "waived" : null;
+  const where = locate(ledger, report, seen);
+  return addFinding(
+    ledger,
+    { ...where, origin, class: kind, severity, title, evidence, suggestion, standing },
+    heard.name,
+  );
+}
+
+/** Whether a report of a known finding counts. One that was closed is opened again, unless its closure binds. */
+function admit(ledger: Ledger, finding: Finding, heard: Heard, report: Report): boolean {
+  if (isUnsettled(finding)) return true;
+  if (finding.status === "wont-fix") return false;
+  if (finding.status === "rejected") {
+    ledger.run.refiled_after_verdict += 1;
+    if (!finding.rewritten && !report.new_evidence?.trim()) return false;
+  }
+  // It may be another defect at the same place, so nothing that was said of the old one stands.
+  describe(finding, report);
+  finding.severity = report.severity;
+  finding.reporters = [];
+  reopen(ledger, finding, heard.name, report.new_evidence?.trim() || `Reported again: ${report.title}`);
+  return true;
+}
+
+function describe(finding: Finding, { class: kind, title, evidence, suggestion }: Report): void {
+  Object.assign(finding, { class: kind, title, evidence, suggestion: suggestion ?? null });
+}
+
+function refresh(ledger: Ledger, finding: Finding, heard: Heard, report: Report, seen: Observation): void {
+  if (!finding.reporters.includes(heard.name)) finding.reporters.push(heard.name);
+  if (heard.rulings) finding.origin = "reviewer";
+  // A model words one defect anew each time; a tool that changes its words has something else to say.
+  if (finding.origin === "tool" && finding.reporters[0] === heard.name) describe(finding, report);
+  finding.severity = higher(finding.severity, report.severity);
+  if (finding.standing === "waived" && atLeast(finding.severity, ledger.run.settings.late_block_at ?? "info")) {
+    finding.standing = null;
+  }
+  if (finding.reporters[0] === heard.name || !finding.evidence) finding.evidence = report.evidence || finding.evidence;
+  finding.suggestion ??= report.suggestion ?? null;
+  Object.assign(finding, locate(ledger, report, seen));
+}
+
+function locate(ledger: Ledger, { file, line }: Report, seen: Observation) {
+  const heading = ledger.run.settings.mode === "plan" ? headingAbove(line, seen.sources.get(file) ?? []) : null;
+  return { file, line, end_line: line, heading, subject: subjectOf({ file, line }, seen), rewritten: false };
+}
+
+function isLetThrough(ledger: Ledger, report: Report, seen: Observation): boolean {
+  const { round, settings, finalizing } = ledger.run;
+  if (!settings.late_block_at || round + Number(finalizing) <= REVIEWS_BEFORE_LATE_BAR) return false;
+  if (!atLeast(report.severity, settings.block_at) || atLeast(report.severity, settings.late_block_at)) return false;
+  const hunks = seen.seriesHunks.get(report.file);
+  return report.line === 0 ? report.file !== "" && !hunks : !wasWritten(report.line, hunks);
+}

@@ -1,0 +1,92 @@
+import { type Finding, type HistoryEntry, isFromReview, isUnsettled } from "../state/finding.ts";
+import type { Ledger } from "../state/ledger.ts";
+import { findingsOf, isBlocking } from "../state/queries.ts";
+import { close, LOOP, park, remember } from "../state/record.ts";
+import type { Ruling } from "../state/replies.ts";
+import type { Heard } from "../state/run.ts";
+
+/** Those who reported a finding rule on it, or everyone present if they are gone. */
+export function judgesOf(finding: Finding, present: readonly string[]): readonly string[] {
+  const reporters = present.filter((name) => finding.reporters.includes(name));
+  return reporters.length > 0 ? reporters : present;
+}
+
+const LAST_WORDS: readonly HistoryEntry["event"][] = ["fixed", "rejected", "needs-decision", "decided", "reopened"];
+
+interface Judge {
+  name: string;
+  asked: ReadonlySet<string>;
+  /** Null for a tool that lists all it sees. */
+  rulings: ReadonlyMap<string, Ruling> | null;
+}
+
+/** Closes what all its judges call resolved. Returns the findings closed. Silence closes nothing. */
+export function applyRulings(ledger: Ledger, panel: readonly Heard[], listed: ReadonlySet<Finding>): Finding[] {
+  const judges = panel.map(asJudge);
+  const present = judges.map(({ name }) => name);
+  const closed: Finding[] = [];
+  for (const finding of findingsOf(ledger)) {
+    if (!isFromReview(finding) || !isUnsettled(finding)) continue;
+    const names = judgesOf(finding, present);
+    const bench = judges.filter(({ name }) => names.includes(name));
+    const opinions = bench.flatMap((judge) => opinionOf(ledger, judge, finding, listed.has(finding)));
+    for (const { by, ruling, reason } of opinions) remember(ledger, finding, ruling, by, reason);
+
+    if (listed.has(finding) || opinions.some(({ ruling }) => ruling === "still-open")) {
+      finding.open_on = ledger.run.current.tree;
+    } else if (opinions.length > 0) {
+      const isAwaited = ({ name, rulings }: Judge) => rulings !== null && !opinions.some(({ by }) => by === name);
+      if (isBlocking(ledger, finding) && bench.some(isAwaited)) continue;
+      settle(
+        ledger,
+        finding,
+        bench.some(({ rulings }) => rulings !== null),
+      );
+      if (!isUnsettled(finding)) closed.push(finding);
+    } else if (finding.status === "open" && isBlocking(ledger, finding) && bench.every(({ rulings }) => !rulings)) {
+      const why = `No reviewer in this run can rule on it. Run again with ${finding.reporters.join(" or ") || "a model"} as a reviewer, or decide it.`;
+      park(ledger, finding, "structural-rejection", why);
+    }
+  }
+  return closed;
+}
+
+function asJudge({ name, ids, rulings }: Heard): Judge {
+  // Where a reviewer contradicts itself, still-open comes last and stands.
+  const ordered = rulings?.toSorted(
+    (one, other) => Number(one.ruling === "still-open") - Number(other.ruling === "still-open"),
+  );
+  return { name, asked: new Set(ids), rulings: ordered ? new Map(ordered.map((ruling) => [ruling.id, ruling])) : null };
+}
+
+function opinionOf(ledger: Ledger, judge: Judge, finding: Finding, isListed: boolean): (Ruling & { by: string })[] {
+  const { id } = finding;
+  const by = judge.name;
+  if (judge.rulings) {
+    const ruling = judge.rulings.get(id);
+    if (!ruling || (isBlocking(ledger, finding) && !judge.asked.has(id))) return [];
+    if (isListed && ruling.ruling === "resolved")
+      return [{ id, by, ruling: "still-open", reason: "Ruled resolved, but reported again." }];
+    return [{ ...ruling, by }];
+  }
+  if (isListed) return judge.asked.has(id) ? [{ id, by, ruling: "still-open", reason: "Still listed." }] : [];
+  // A tool's silence speaks for what it listed itself, or for a tool that is gone once the line has been rewritten.
+  const speaksForIt = finding.reporters.includes(by) || (finding.origin === "tool" && finding.rewritten);
+  return speaksForIt ? [{ id, by, ruling: "resolved", reason: "No longer listed." }] : [];
+}
+
+function settle(ledger: Ledger, finding: Finding, byRuling: boolean): void {
+  const objection = byRuling ? objectionTo(ledger, finding) : null;
+  if (objection) remember(ledger, finding, "still-open", LOOP, objection);
+  else close(ledger, finding, byRuling && finding.verdict?.verdict === "rejected" ? "rejected" : "resolved");
+}
+
+/** Why a ruling of resolved cannot be true. */
+function objectionTo(ledger: Ledger, { verdict, standing, open_on, history }: Finding): string | null {
+  const isUnchanged = open_on === ledger.run.current.tree;
+  if (standing === "demanded" && (isUnchanged || verdict?.verdict === "rejected")) return "The user wants it fixed.";
+  const lastWord = history.findLast(({ event }) => LAST_WORDS.includes(event));
+  return isUnchanged && lastWord?.event === "fixed"
+    ? "The fixer said it was fixed, but no file has changed since it was seen."
+    : null;
+}

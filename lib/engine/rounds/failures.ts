@@ -1,0 +1,55 @@
+import type { Ledger } from "../state/ledger.ts";
+import { halt, note } from "../state/record.ts";
+import type { Failure } from "../state/replies.ts";
+import type { HaltReason } from "../state/result.ts";
+import { type AgentWork, isAgentWork, type Task, workerOf } from "../state/task.ts";
+import { blameFixForSetup } from "./setup.ts";
+import { brief } from "./specialists.ts";
+import { issue } from "./tickets.ts";
+
+const FIRST_WAIT_MS = 60_000;
+const LONGEST_WAIT_MS = 900_000;
+
+/** A failed call is neither a clean review nor a spent round: it gets one more try if that could help, then the run halts. */
+export function handleFailure(ledger: Ledger, task: Task, { cause, message }: Failure): void {
+  const { run } = ledger;
+  const { work } = task;
+  if (work.kind === "setup" && blameFixForSetup(ledger, message)) return;
+  if (!isAgentWork(work)) {
+    const problem = `The ${work.kind} step failed: ${message}`;
+    // The outcome is settled by then, and the commits are safe on their branch.
+    if (work.kind === "publish") note(ledger, problem);
+    else halt(ledger, "task-failed", problem);
+    return;
+  }
+
+  const problem = `${workerOf(work)} failed: ${message}`;
+  if (work.kind === "fix" && !run.fixer_failed_rounds.includes(run.round)) run.fixer_failed_rounds.push(run.round);
+  const patience = run.settings.rate_limit_wait_minutes * 60_000 - run.waited_ms;
+  const couldHelp = cause === "failed" || cause === "timeout" || (cause === "bad-reply" && task.problems.length === 0);
+
+  if (cause === "rate-limited" && patience > 0) {
+    const delay = Math.min(Math.max(task.delay_ms * 2, FIRST_WAIT_MS), LONGEST_WAIT_MS, patience);
+    run.waited_ms += delay;
+    note(ledger, `Waited for a rate limit. ${problem}`);
+    issue(ledger, [work], { failures: task.failures, delay_ms: delay });
+  } else if (couldHelp && task.failures === 0 && !run.ending) {
+    note(ledger, `Tried once more after ${problem}`);
+    issue(ledger, [work], { failures: 1, delay_ms: 0 });
+  } else if (cause === "rate-limited") {
+    halt(ledger, cause, `${problem} No round was spent. Run again later, or wait it out with --rate-limit-wait.`);
+  } else if (cause === "budget") {
+    halt(ledger, cause, problem);
+  } else if (work.kind === "specialist" && cause !== "unavailable") {
+    note(ledger, `The specialist ${problem} ${work.for} was told so.`);
+    issue(ledger, brief(ledger, work, `This specialist failed and has no report: ${message}`));
+  } else {
+    halt(ledger, reasonFor(work, cause), problem);
+  }
+}
+
+function reasonFor(work: AgentWork, cause: Failure["cause"]): HaltReason {
+  if (work.kind !== "review" && work.kind !== "specialist") return "fixer-failed";
+  if (work.kind === "review" && work.purpose === "finalize") return "finalize-check-failed";
+  return cause === "unavailable" ? "reviewer-unavailable" : "reviewer-failed";
+}

@@ -1,0 +1,57 @@
+import { listSome } from "../../text.ts";
+import type { Finding } from "../state/finding.ts";
+import type { Ledger } from "../state/ledger.ts";
+import { findingsOf, openMinors, unsettledBlockers } from "../state/queries.ts";
+import type { Result } from "../state/result.ts";
+import { bySeverity } from "../state/severity.ts";
+import { budgetNotes } from "./budget.ts";
+
+/** The result of a run whose ending is decided. */
+export function resultOf(ledger: Ledger): Result {
+  const { run, series } = ledger;
+  const { ending } = run;
+  if (!ending) throw new Error(`Run ${run.id} has no ending yet.`);
+  const fixed = findingsOf(ledger).filter(
+    (finding) =>
+      finding.status === "resolved" && finding.series === series.id && finding.origin !== "audit" && finding.before_fix,
+  );
+  const minors = openMinors(ledger);
+  const waived = minors.filter(({ standing }) => standing === "waived").map(({ id }) => id);
+  const separator = run.out_dir.startsWith("/") ? "/" : "\\";
+  return {
+    outcome: ending.outcome,
+    converged: ending.outcome === "converged",
+    capped: ending.outcome === "capped",
+    halted: ending.outcome === "halted" ? ending.reason : "",
+    escalation: ending.outcome === "escalation" ? ending.escalation : null,
+    violations: series.violations.map(({ path }) => path),
+    new_untracked_files: series.changed.filter(({ status }) => status === "added").map(({ path }) => path),
+    finalize_regressions: run.regressions,
+    rounds_run: run.round,
+    fix_rounds: run.fix_rounds,
+    fixer_failed_rounds: run.fixer_failed_rounds.length,
+    open_blocking: unsettledBlockers(ledger)
+      .sort(bySeverity)
+      .map(({ id, severity, title }) => ({ id, severity, title })),
+    open_minor_count: minors.length,
+    fixes_proven: fixed.filter(isProven).length,
+    fixes_reviewed: fixed.filter((finding) => !isProven(finding)).length,
+    changed_files: series.changed.map(({ path }) => path),
+    branch: series.branch?.commits.at(-1)?.branch ?? null,
+    pull_request: series.branch?.pull_request ?? null,
+    run_id: run.id,
+    ledger_path: `${run.out_dir}${separator}ledger.json`,
+    out_dir: run.out_dir,
+    metrics: `${run.out_dir}${separator}metrics.json`,
+    notes: [
+      ...run.notes,
+      ...(waived.length > 0 ? [`Let through by --late-block-at, and still open: ${listSome(waived, 50)}.`] : []),
+      ...budgetNotes(ledger),
+    ],
+  };
+}
+
+/** A check that was red and is green is a proof of its own. */
+export function isProven(finding: Finding): boolean {
+  return finding.origin === "check" || finding.proof?.result === "proven";
+}

@@ -1,0 +1,121 @@
+import { clip } from "../../text.ts";
+import { type EscalationType, type Finding, freshCounters, type HistoryEntry } from "./finding.ts";
+import type { Ledger } from "./ledger.ts";
+import type { HaltReason } from "./result.ts";
+
+// The small writes that every rule is made of. They change the draft that `transition` made, never its argument.
+
+const HISTORY_TEXT_LIMIT = 2000;
+export const LOOP = "code-improver";
+
+export function note(ledger: Ledger, ...notes: string[]): void {
+  for (const text of notes) if (!ledger.run.notes.includes(text)) ledger.run.notes.push(text);
+}
+
+const GUARD_REASONS: readonly HaltReason[] = [
+  "ledger-tampered",
+  "git-state-changed",
+  "scope-violation",
+  "scope-check-failed",
+];
+
+export function isGuardReason(reason: HaltReason): boolean {
+  return GUARD_REASONS.includes(reason);
+}
+
+/** The first reason stands, unless a later one comes from the guard. Every message is kept. */
+export function halt(ledger: Ledger, reason: HaltReason, message: string): void {
+  const { ending } = ledger.run;
+  if (ending?.outcome !== "halted" || (isGuardReason(reason) && !isGuardReason(ending.reason))) {
+    ledger.run.ending = { outcome: "halted", reason };
+  }
+  note(ledger, message);
+}
+
+export function remember(
+  ledger: Ledger,
+  finding: Finding,
+  event: HistoryEntry["event"],
+  by: string,
+  text: string,
+): void {
+  const { id: run, round } = ledger.run;
+  finding.history.push({ run, round, event, by, text: clip(text, HISTORY_TEXT_LIMIT) });
+}
+
+export type Sighting = Pick<Finding, "origin" | "file" | "line" | "class" | "severity" | "title" | "evidence"> &
+  Partial<Finding>;
+
+/** A finding that nothing has happened to yet. */
+export function newFinding(id: string, sighting: Sighting): Finding {
+  return {
+    id,
+    status: "open",
+    end_line: sighting.line,
+    heading: null,
+    suggestion: null,
+    reporters: [],
+    series: "",
+    subject: null,
+    rewritten: false,
+    open_on: "",
+    standing: null,
+    parked: null,
+    verdict: null,
+    before_fix: null,
+    trace: null,
+    proof: null,
+    needs_pin: false,
+    counters: freshCounters(),
+    history: [],
+    ...sighting,
+  };
+}
+
+export function addFinding(ledger: Ledger, sighting: Sighting, by: string): Finding {
+  const wanted = `${sighting.file || "project"}:${sighting.line}:${sighting.class}`;
+  let id = wanted;
+  for (let copy = 2; Object.hasOwn(ledger.findings, id); copy += 1) id = `${wanted}#${copy}`;
+  const finding = newFinding(id, {
+    ...sighting,
+    reporters: [by],
+    series: ledger.series.id,
+    open_on: ledger.run.current.tree,
+  });
+  ledger.findings[id] = finding;
+  remember(ledger, finding, "reported", by, finding.title);
+  return finding;
+}
+
+export function reopen(ledger: Ledger, finding: Finding, by: string, why: string): void {
+  finding.status = "open";
+  finding.series = ledger.series.id;
+  finding.open_on = ledger.run.current.tree;
+  finding.parked = finding.verdict = finding.before_fix = finding.trace = finding.proof = null;
+  remember(ledger, finding, "reopened", by, why);
+}
+
+export function park(ledger: Ledger, finding: Finding, type: EscalationType, why: string): void {
+  finding.status = "parked";
+  finding.parked = { type, why };
+  remember(ledger, finding, "parked", LOOP, why);
+}
+
+export function unpark(finding: Finding): void {
+  finding.status = "open";
+  finding.parked = null;
+}
+
+/** Closes a finding whose origin is satisfied, unless it still owes a pin that bites. */
+export function close(ledger: Ledger, finding: Finding, status: "resolved" | "rejected"): void {
+  if (finding.needs_pin) {
+    const why = "Only a test that fails without the fix and passes with it, or the user, can close this finding.";
+    if (finding.history.at(-1)?.text !== why) remember(ledger, finding, "still-open", LOOP, why);
+    return;
+  }
+  finding.status = status;
+  finding.parked = finding.verdict = null;
+  finding.counters.reviews_open = 0;
+  // An agreed rejection is about the code as it stands now.
+  if (status === "rejected") finding.rewritten = false;
+}

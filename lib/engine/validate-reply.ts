@@ -1,0 +1,100 @@
+import { listSome } from "../text.ts";
+import { declaredIn } from "./rounds/fix-round.ts";
+import { MAX_WAVES } from "./rounds/specialists.ts";
+import { isModel } from "./state/agent-spec.ts";
+import type { Ledger } from "./state/ledger.ts";
+import type { Observation } from "./state/observation.ts";
+import { note } from "./state/record.ts";
+import { type FixReply, failure, type ReviewReply } from "./state/replies.ts";
+import { isAgentWork, type Reply, type ReviewWork, type Task, type Work } from "./state/task.ts";
+
+const MAX_REPAIRS = 2;
+
+const EXPECTED: Record<Work["kind"], Reply["kind"]> = {
+  review: "review",
+  specialist: "specialist",
+  fix: "fix",
+  draft: "fix",
+  finalize: "fix",
+  check: "check",
+  pins: "pins",
+  audit: "audit",
+  version: "done",
+  setup: "done",
+  commit: "done",
+  rollback: "done",
+  publish: "done",
+};
+
+/** The reply to act on, which is a failure if it does not answer its task; or what a model is asked to repair. */
+export function vet(
+  ledger: Ledger,
+  task: Task,
+  given: Reply,
+  seen: Observation,
+): Reply | { kind: "repair"; problem: string } {
+  const { work, problems } = task;
+  const reply = asFailureIfWanting(ledger, work, given, seen);
+  if (reply.kind === "failure" && given.kind === "review" && given.specialists.length > 0) note(ledger, reply.message);
+  if (!isAgentWork(work) || !isModel(work.agent) || ledger.run.ending) return reply;
+
+  if (reply.kind === "failure" && reply.cause === "bad-reply" && problems.length < MAX_REPAIRS) {
+    return { kind: "repair", problem: reply.message };
+  }
+  if (reply.kind === "fix" && work.kind !== "draft" && !problems.some((problem) => problem.startsWith(UNDECLARED))) {
+    const declared = new Set(declaredIn(reply, seen));
+    const undeclared = ledger.series.undeclared.filter((path) => !declared.has(path));
+    if (undeclared.length > 0)
+      return {
+        kind: "repair",
+        problem: `${UNDECLARED} ${listSome(undeclared, 50)}. Delete each, or declare it, and reply again in full.`,
+      };
+  }
+  return reply;
+}
+
+const UNDECLARED = "These files are new and not in `new_files`:";
+
+function asFailureIfWanting(ledger: Ledger, work: Work, reply: Reply, seen: Observation): Reply {
+  if (reply.kind === "failure") return reply;
+  if (reply.kind !== EXPECTED[work.kind])
+    return failure("bad-reply", `A ${reply.kind} reply does not answer a ${work.kind} task.`);
+  if (reply.kind === "fix" && reply.complaint !== undefined && seen.change.files.length === 0)
+    return failure("failed", reply.complaint);
+  if (work.kind === "draft" && !ledger.series.changed.some(({ status }) => status !== "deleted")) {
+    return failure("bad-reply", `The plan has not been written. Write it to ${ledger.run.settings.target}.`);
+  }
+  const gap =
+    (work.kind === "review" && reply.kind === "review" && gapInReview(work, reply)) ||
+    (work.kind === "fix" && reply.kind === "fix" && gapInFix(work.ids, reply));
+  return gap ? failure("bad-reply", gap) : reply;
+}
+
+function gapInReview(work: ReviewWork, { rulings, specialists }: ReviewReply): string | null {
+  if (specialists.length > 0) {
+    if (work.waves < MAX_WAVES) return null;
+    const names = listSome(specialists.map(({ agent }) => agent));
+    return `All ${MAX_WAVES} waves of specialists are used, so these cannot be run: ${names}. The review has to do without them.`;
+  }
+  if (!rulings) return null;
+  const missing = missingFrom(work.ids, rulings);
+  return missing.length > 0
+    ? `Every pending finding needs a ruling, and these have none: ${listSome(missing, 50)}.`
+    : null;
+}
+
+function gapInFix(ids: readonly string[], { verdicts }: FixReply): string | null {
+  if (!verdicts) return null;
+  const missing = missingFrom(ids, verdicts);
+  if (missing.length > 0) return `Every finding needs a verdict, and these have none: ${listSome(missing, 50)}.`;
+  const last = new Map(verdicts.map(({ id, verdict }) => [id, verdict]));
+  const torn = verdicts.find(({ id, verdict }) => last.get(id) !== verdict);
+  if (torn) return `Give one verdict a finding: ${torn.id} has two that differ.`;
+  const bare = verdicts.find(({ verdict, reason }) => verdict === "rejected" && reason.trim() === "");
+  return bare ? `A rejection needs a reason, and ${bare.id} has none.` : null;
+}
+
+function missingFrom(ids: readonly string[], answers: readonly { id: string }[]): string[] {
+  const answered = new Set(answers.map(({ id }) => id));
+  return ids.filter((id) => !answered.has(id));
+}

@@ -1,0 +1,61 @@
+import { clip, oneLine, plural } from "../text.ts";
+import type { Round } from "./state/ledger.ts";
+import type { Result } from "./state/result.ts";
+import type { Mode } from "./state/settings.ts";
+import { SEVERITIES } from "./state/severity.ts";
+import { isAgentWork, type Work, workerOf } from "./state/task.ts";
+
+/** The outcome in one sentence, the same wherever it is shown. */
+export function headline(result: Result, mode: Mode = "improve"): string {
+  const effort = `${plural(result.rounds_run, "review")} and ${plural(result.fix_rounds, "fix round")}`;
+  const blockers = plural(result.open_blocking.length, "blocker");
+  switch (result.outcome) {
+    case "converged":
+      return mode === "review" ? "Reviewed: no blockers." : `Converged after ${effort}.`;
+    case "capped":
+      return mode === "review" ? `Reviewed: ${blockers}.` : `Capped, NOT converged: ${blockers} left after ${effort}.`;
+    case "escalation":
+      return `Needs your decision (${result.escalation?.type}), NOT converged.`;
+    case "halted":
+      return `Halted (${result.halted}), NOT converged.`;
+  }
+}
+
+export function severityCounts({ open }: Pick<Round, "open">): string {
+  return SEVERITIES.map((severity) => `${open[severity]} ${severity}`).join(", ");
+}
+
+export function roundName({ purpose, round }: Round): string {
+  return purpose === "round" ? `Round ${round}` : purpose === "closing" ? "Closing review" : "Finalize check";
+}
+
+export function roundLine(round: Round): string {
+  return `${roundName(round)}: ${severityCounts(round)}`;
+}
+
+export function proofLine({ fixes_proven, fixes_reviewed }: Result): string | null {
+  return fixes_proven + fixes_reviewed === 0
+    ? null
+    : `Fixes: ${fixes_proven} proven by a test, ${fixes_reviewed} only reviewed.`;
+}
+
+const ACTIVITY: Record<Work["kind"], string> = {
+  review: "reviewing",
+  specialist: "consulting",
+  fix: "fixing",
+  draft: "drafting the plan",
+  finalize: "cleaning up",
+  check: "running the checks",
+  pins: "proving the pins",
+  audit: "looking for weakened tests and suppressions",
+  version: "setting the version",
+  setup: "setting up the worktree",
+  commit: "committing the round",
+  rollback: "rolling the round back",
+  publish: "wrapping up the branch",
+};
+
+export function activityOf(work: Work): string {
+  const count = work.kind === "fix" ? ` ${plural(work.ids.length, "finding")}` : "";
+  return `${ACTIVITY[work.kind]}${count}${isAgentWork(work) ? ` (${clip(oneLine(workerOf(work)), 80)})` : ""}`;
+}

@@ -1,0 +1,73 @@
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parse } from "jsonc-parser";
+import * as z from "zod";
+import { decodeFile } from "../../system/decode.ts";
+
+interface Project {
+  has(...names: string[]): boolean;
+  /** Empty for a file that is not there. */
+  text(...names: string[]): Promise<string>;
+  list(folder: string): Promise<string[]>;
+}
+
+const manifestSchema = z.object({ scripts: z.object({ test: z.string() }), packageManager: z.string().catch("") });
+const PYTHON = process.platform === "win32" ? "python" : "python3";
+
+/** The project's own test command, as far as its files tell. */
+export async function proposeCheck(root: string): Promise<string | null> {
+  const list = (folder: string) => readdir(join(root, folder)).catch((): string[] => []);
+  const read = (name: string) => readFile(join(root, name)).then(decodeFile, () => "");
+  const present = new Set(await list("."));
+  const project: Project = {
+    has: (...names) => names.some((name) => present.has(name)),
+    text: async (...names) => (await Promise.all(names.map(read))).join("\n"),
+    list,
+  };
+  return (await nodeCheck(project)) ?? (await makeCheck(project)) ?? buildToolCheck(project) ?? pythonCheck(project);
+}
+
+async function nodeCheck({ has, text }: Project): Promise<string | null> {
+  const manifest = manifestSchema.safeParse(parse(await text("package.json"))).data;
+  if (!manifest || /^\s*$|no test specified/i.test(manifest.scripts.test)) return null;
+  const uses = (manager: string, ...lockFiles: string[]) =>
+    manifest.packageManager === "" ? has(...lockFiles) : manifest.packageManager.startsWith(`${manager}@`);
+  if (uses("pnpm", "pnpm-lock.yaml")) return "pnpm test";
+  if (uses("yarn", "yarn.lock")) return "yarn test";
+  // `bun test` is Bun's own runner, not the project's script.
+  return uses("bun", "bun.lock", "bun.lockb") ? "bun run test" : "npm test";
+}
+
+async function makeCheck({ text }: Project): Promise<string | null> {
+  const makefile = await text("GNUmakefile", "Makefile", "makefile");
+  const target = ["test", "check"].find((name) => new RegExp(`^${name}\\s*:(?!=)`, "m").test(makefile));
+  return target ? `make ${target}` : null;
+}
+
+function buildToolCheck({ has }: Project): string | null {
+  const wrapper = (name: string) => (process.platform === "win32" ? name : `./${name}`);
+  if (has("Cargo.toml")) return "cargo test";
+  if (has("go.mod")) return "go test ./...";
+  if (has("pom.xml")) return `${has("mvnw") ? wrapper("mvnw") : "mvn"} test`;
+  if (has("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")) {
+    return `${has("gradlew") ? wrapper("gradlew") : "gradle"} test`;
+  }
+  return null;
+}
+
+async function pythonCheck({ has, text, list }: Project): Promise<string | null> {
+  const python = has("uv.lock") ? "uv run python" : has("poetry.lock") ? "poetry run python" : PYTHON;
+  const pytest = `${python} -m pytest`;
+  const settings = await text("pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt");
+  if (has("pytest.ini", "conftest.py") || /\bpytest\b/.test(settings)) return pytest;
+  for (const folder of ["tests", "test", "."]) {
+    const names = await list(folder);
+    const tests = names.filter((name) => /^test.*\.py$|_test\.py$/.test(name));
+    if (tests.length === 0) continue;
+    const source = await text(...tests.slice(0, 20).map((name) => join(folder, name)));
+    if (names.includes("conftest.py") || /\bpytest\b/.test(source) || !source.includes("TestCase")) return pytest;
+    const isFoundFromRoot = folder === "." || names.includes("__init__.py");
+    return `${python} -m unittest${isFoundFromRoot ? "" : ` discover -s ${folder}`}`;
+  }
+  return null;
+}

@@ -1,0 +1,36 @@
+import { formatSpec } from "../../engine/state/agent-spec.ts";
+import { InputError } from "../../errors.ts";
+import type { RunPlan } from "../../run/start.ts";
+import { tryGit } from "../../system/git/git.ts";
+import { shellWord } from "../../text.ts";
+import { planPr } from "../plan-pr.ts";
+import type { PreparedReview, ReviewRequest } from "./prepare.ts";
+
+/** The improve run that would follow the review. It is planned first, so that a refusal comes before anyone is paid. */
+export async function prepareApply(request: ReviewRequest, { plan, range }: PreparedReview): Promise<RunPlan> {
+  if (range.head !== null && range.head !== (await tryGit(plan.repository.root, ["rev-parse", "HEAD"]))) {
+    throw new InputError(
+      "--apply works on your own checkout, which is not at this pull request's head.",
+      `If you trust its code, run \`gh pr checkout ${shellWord(request.pull?.replace(/^#/, "") ?? "")}\` and try again.`,
+    );
+  }
+  const fixing = await planPr({
+    cwd: request.cwd,
+    source: request.source,
+    decision: request.decision,
+    defaultFixer: { kind: "claude" },
+    // An open series would go on in a worktree that lacks what was reviewed just now.
+    fresh: true,
+    // As a commit, it also serves for uncommitted work on the base branch itself.
+    against: range.base,
+    options: {
+      with_uncommitted: true,
+      ...request.options,
+      reviewer: request.options.reviewer ?? plan.settings.reviewers.map(formatSpec),
+      // The forge names a pull request's base, so it is as good as typed.
+      ...(range.head !== null && { base: range.base }),
+      branch: true,
+    },
+  });
+  return { ...fixing, settings: { ...fixing.settings, topic: plan.settings.topic } };
+}

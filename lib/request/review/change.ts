@@ -1,0 +1,97 @@
+import { isUtf8 } from "node:buffer";
+import { buffer } from "node:stream/consumers";
+import type { Repository } from "../../system/snapshots/types.ts";
+import { broughtByMerge } from "../targets/changed-paths.ts";
+import { changedFiles, type FileDiff, fileDiffs } from "./file-diffs.ts";
+import { type LeftOut, machineWritten } from "./left-out.ts";
+import { Parts } from "./parts.ts";
+import { type ScratchGit, withScratchGit } from "./scratch-git.ts";
+import { treeOfWorkingFiles } from "./working-files.ts";
+
+export interface Range {
+  /** The tip of the base branch, whose attributes are trusted. */
+  base: string;
+  mergeBase: string;
+  /** Null for the working files. */
+  head: string | null;
+}
+
+export interface Change {
+  /** Every changed file, read or not. */
+  paths: string[];
+  parts: string[];
+  leftOut: LeftOut[];
+  /** The files whose diff shows replacement characters that they do not hold. */
+  notUtf8: string[];
+}
+
+const LEAST_ASCII_IN_UTF16 = 0.3;
+const MOST_UNREADABLE_IN_TEXT = 0.05;
+
+/** The change as reviewers are given it. */
+export function readChange(
+  repository: Repository,
+  { base, mergeBase, head }: Range,
+  isProtected: (path: string) => boolean,
+): Promise<Change> {
+  return withScratchGit(repository, async (scratch) => {
+    const { tree, leftOut } = head ? { tree: head, leftOut: [] } : await treeOfWorkingFiles(scratch, isProtected);
+    const files = await changedFiles(scratch, mergeBase, tree);
+    const paths = files.map(({ path }) => path);
+    const reasons = new Map<string, LeftOut["why"]>(
+      [...leftOut, ...(await machineWritten(scratch, base, paths))].map(({ path, why }) => [path, why]),
+    );
+    for (const { path, oldPath } of files)
+      if (isProtected(path) || isProtected(oldPath)) reasons.set(path, "protected");
+
+    const gathered = new Parts();
+    const suspects = new Set<string>();
+    let count = 0;
+    for await (const diff of fileDiffs(scratch, mergeBase, tree)) {
+      const path = paths[count++] ?? "";
+      if (reasons.has(path)) continue;
+      const lines = asReadable(diff);
+      if (!lines) reasons.set(path, "binary");
+      else if (diff.isCut) reasons.set(path, "size");
+      else gathered.add(path, lines);
+      if (lines?.some((line) => line.includes("\uFFFD"))) suspects.add(path);
+    }
+    if (count !== paths.length) throw new Error(`Git listed ${paths.length} changed files but gave ${count} diffs`);
+    const { parts, unread } = gathered.pack();
+    for (const path of unread) reasons.set(path, "size");
+    // That such a file is gone is all there is to know of it, and the reviewers are told.
+    for (const { path, isDeleted } of files)
+      if (isDeleted && reasons.get(path) === "size") reasons.set(path, "deleted");
+    const notUtf8: string[] = [];
+    for (const { path, oldPath } of files.filter(({ path }) => suspects.has(path) && !reasons.has(path))) {
+      if ((await isNotUtf8(scratch, `${tree}:${path}`)) || (await isNotUtf8(scratch, `${mergeBase}:${oldPath}`)))
+        notUtf8.push(path);
+    }
+    // What is left out stays in the tree as HEAD has it, which in the middle of a merge is older than the merge base.
+    const theirs = leftOut.length > 0 ? await broughtByMerge(repository.root, mergeBase) : new Set<string>();
+    for (const path of theirs) reasons.delete(path);
+    return {
+      notUtf8,
+      paths: [...new Set([...paths.filter((path) => !theirs.has(path)), ...reasons.keys()])],
+      parts,
+      leftOut: [...reasons].map(([path, why]) => ({ path, why })),
+    };
+  });
+}
+
+/** False for the side of a change on which the file does not exist. */
+function isNotUtf8(scratch: ScratchGit, blob: string): Promise<boolean> {
+  return buffer(scratch.stream(["cat-file", "blob", blob])).then(
+    (content) => !isUtf8(content),
+    () => false,
+  );
+}
+
+/** Null for a binary file. Git's own test is a single NUL, which code can carry in a comment and UTF-16 is full of. */
+function asReadable({ lines }: FileDiff): string[] | null {
+  const text = lines.filter((line) => /^[ +-]/.test(line) && !/^(\+\+\+|---) /.test(line)).join("\n");
+  const share = (pattern: RegExp) => (text.split(pattern).length - 1) / text.length;
+  const isWideText = share(/[ -~]\0/) > LEAST_ASCII_IN_UTF16;
+  if (!isWideText && text.includes("\0") && share(/[\0\uFFFD]/) > MOST_UNREADABLE_IN_TEXT) return null;
+  return lines.map((line) => line.replaceAll("\0", isWideText ? "" : "␀"));
+}

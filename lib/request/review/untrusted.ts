@@ -1,0 +1,49 @@
+import { posix } from "node:path";
+import { parseSpec } from "../../agents/parse-spec.ts";
+import { InputError } from "../../errors.ts";
+import { CONFIG_FILE, type Options } from "../config/options.ts";
+import { readConfig } from "../config/read-config.ts";
+import { IMPROVE_ONLY } from "../mode-options.ts";
+import { normaliseGlobs } from "../scope-input.ts";
+import type { GivenOptions } from "../settings.ts";
+
+/** A plugin can start programs of its own, and the folder may be the pull request's. */
+export function vetPluginFolders({ options, source }: GivenOptions): void {
+  if (source === "flags" || !options.plugin_dir?.length) return;
+  throw new InputError(
+    "A conversation may not name a --plugin-dir for a pull request's review.",
+    "Install the plugin, or type the flag after `code-improver review`.",
+  );
+}
+
+/** The pull request may be what is checked out, so the config is the base's. */
+export async function optionsForPullRequest(root: string, base: string, given: Options): Promise<Options> {
+  // A plugin folder named there would be read from the checkout.
+  const { plugin_dir: _, ...config } = await readConfig(root, base);
+  const options = { ...config, ...given, ...IMPROVE_ONLY, fixer: undefined };
+  return { ...options, protect: normaliseGlobs(root, options.protect ?? []) };
+}
+
+/**
+ * A `command:` reviewer starts in the pull request's tree, where a script, or a linter's config, is the other person's
+ * code. So it must be typed for this very review, and name no file that the pull request has changed.
+ */
+export function vetCommands(options: Options, given: GivenOptions, changed: readonly string[]): string[] {
+  const commands = (options.reviewer ?? []).map(parseSpec).flatMap((spec) => ("command" in spec ? [spec.command] : []));
+  if (commands.length === 0) return [];
+  if (given.source !== "flags" || !given.options.reviewer) {
+    throw new InputError(
+      `A command: reviewer could run the pull request's code, so neither ${CONFIG_FILE} nor a conversation may name one here.`,
+      "Use --reviewer claude, or type the command as a flag of `code-improver review`.",
+    );
+  }
+  const words = new Set(commands.flatMap((line) => line.split(/[\s"'=;&|()<>]+/)).map((word) => posix.normalize(word)));
+  const theirs = changed.find((path) => words.has(path));
+  if (theirs !== undefined) {
+    throw new InputError(
+      `The reviewer's command names ${theirs}, which this pull request changes, and could run that version.`,
+      "Name your own copy by its absolute path.",
+    );
+  }
+  return ["Your command: reviewer runs in the pull request's tree. Whatever it loads from there is not your code."];
+}

@@ -1,0 +1,28 @@
+import { statOf } from "../../system/disk.ts";
+import { uncommittedKinds } from "../../system/git/uncommitted.ts";
+import { MAX_STORED_FILE_BYTES } from "../../system/limits.ts";
+import { joinNul, onDisk } from "../../system/names.ts";
+import type { LeftOut } from "./left-out.ts";
+import type { ScratchGit } from "./scratch-git.ts";
+
+/** The git tree that committing everything would give, untracked files included. */
+export async function treeOfWorkingFiles(
+  scratch: ScratchGit,
+  isProtected: (path: string) => boolean,
+): Promise<{ tree: string; leftOut: LeftOut[] }> {
+  const { root } = scratch;
+  const leftOut: LeftOut[] = [];
+  const gone: string[] = [];
+  const present: string[] = [];
+  for (const [path, kind] of await uncommittedKinds(root, { submodules: true })) {
+    if (kind === "nested") leftOut.push({ path, why: "nested" });
+    else if (kind !== "file") gone.push(path);
+    else if (isProtected(path)) leftOut.push({ path, why: "protected" });
+    else if ((statOf(onDisk(root, path))?.size ?? 0) > MAX_STORED_FILE_BYTES) leftOut.push({ path, why: "size" });
+    else present.push(path);
+  }
+  await scratch.run(["read-tree", "HEAD"]);
+  await scratch.run(["update-index", "--force-remove", "-z", "--stdin"], joinNul(gone));
+  await scratch.run(["update-index", "--add", "--replace", "-z", "--stdin"], joinNul(present));
+  return { tree: await scratch.run(["write-tree", "--missing-ok"]), leftOut };
+}

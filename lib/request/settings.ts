@@ -1,0 +1,129 @@
+import { resolve } from "node:path";
+import { parseSpec } from "../agents/parse-spec.ts";
+import { type AgentSpec, isModel } from "../engine/state/agent-spec.ts";
+import type { Settings } from "../engine/state/settings.ts";
+import { InputError } from "../errors.ts";
+import { shellWord } from "../text.ts";
+import { CONFIG_FILE, type Options, type SpecOption } from "./config/options.ts";
+import { readConfig } from "./config/read-config.ts";
+import { isMeantFor } from "./model-owner.ts";
+import { commandsIn, untrustedCommands } from "./trust/trust.ts";
+import { trustedCommit, type Work } from "./trust/trusted-commit.ts";
+
+export interface GivenOptions {
+  options: Options;
+  /** Only the user types flags. A model may have written a workflow's arguments, and hooks run outside permission prompts. */
+  source: "flags" | "arguments";
+}
+
+/** The config with what was given on top. A command that the user did not give is refused here, before anything runs. */
+export async function loadOptions(
+  root: string,
+  { options: given, source }: GivenOptions,
+  work: Work,
+): Promise<Options> {
+  const config = await readConfig(root);
+  const options = { ...config, ...given, finalize: { ...config.finalize, ...given.finalize } };
+  const typed = source === "flags" ? given : {};
+  const wanted = commandsIn(options).filter((command) => !commandsIn(typed).includes(command));
+  if (wanted.length === 0) return options;
+  const trusted = await trustedCommit(root, work, typed);
+  const untrusted = await untrustedCommands(root, wanted, trusted?.commit ?? null);
+  if (untrusted.length === 0) return options;
+  const otherBase =
+    work === "branch" &&
+    options.base !== typed.base &&
+    "A base's config counts only if you type that base on the command line. ";
+  throw new InputError(
+    `These would be run for you, but come from neither a flag nor ${CONFIG_FILE} as committed at ${trusted?.ref ?? "a default branch"}: ${untrusted.map((command) => JSON.stringify(command)).join(", ")}.`,
+    `${otherBase || ""}Commit them in ${CONFIG_FILE}${work === "branch" ? " on the base" : ""}, or approve them yourself: ${untrusted.map((command) => `code-improver allow ${shellWord(command)}`).join("; ")}`,
+  );
+}
+
+/** What a mode settles for itself. `fixer` and `reviewers` stand where the options name none. */
+export type Basics = Pick<Settings, "mode" | "target" | "topic" | "scope" | "resume" | "fixer"> & Partial<Settings>;
+
+export function settingsFrom(
+  root: string,
+  options: Options,
+  { fixer: defaultFixer, reviewers: defaultReviewers, ...basics }: Basics,
+): Settings {
+  const tuned = (spec: AgentSpec, role: "reviewer" | "fixer" | "finalizer", agents = [spec]) => {
+    const model = options[`${role}_model`];
+    return tune(spec, model && isMeantFor(model, spec, agents) ? model : undefined, options[`${role}_effort`]);
+  };
+  const specOr = (option: SpecOption | undefined, fallback: AgentSpec) =>
+    option === undefined ? fallback : parseSpec(option);
+  const fixer = tuned(specOr(options.fixer, defaultFixer), "fixer");
+  const finalizer = tuned(
+    specOr(
+      options.finalizer,
+      options.finalizer_model ? { ...fixer, ...("model" in fixer && { model: undefined }) } : fixer,
+    ),
+    "finalizer",
+  );
+  return {
+    context: "",
+    protect: options.protect ?? [],
+    reviewers: (options.reviewer?.map(parseSpec) ?? defaultReviewers ?? []).map((spec, _, panel) =>
+      tuned(spec, "reviewer", panel),
+    ),
+    fixer,
+    finalizer: options.finalizer !== undefined || isModel(finalizer) ? finalizer : null,
+    finalize: { version_bump: Boolean(basics.plugin), narration_strip: true, docs_pass: true, ...options.finalize },
+    plugin: null,
+    plugin_dirs: (options.plugin_dir ?? []).map((folder) => resolve(root, folder)),
+    max_rounds: options.max_rounds ?? 5,
+    block_at: options.block_at ?? "major",
+    late_block_at: options.late_block_at ?? null,
+    checks: {
+      commands: [...new Set(options.check ?? [])],
+      dir: options.check_dir ?? ".",
+      timeout_seconds: options.check_timeout ?? 600,
+      known_failures: options.known_failures ?? false,
+      report: options.check_report ?? null,
+      pin_command: options.pin_command ?? null,
+      require_pins: options.require_pins ?? false,
+      test_files: options.test_files ?? null,
+    },
+    budget: {
+      cost_usd: options.max_cost ?? null,
+      tokens: options.max_tokens ?? null,
+      minutes: options.max_minutes ?? null,
+    },
+    call_timeout_seconds: options.call_timeout ?? 1800,
+    rate_limit_wait_minutes: options.rate_limit_wait ?? 0,
+    branch: options.branch
+      ? {
+          with_uncommitted: options.with_uncommitted ?? false,
+          setup: options.setup ?? null,
+          link: options.link ?? [],
+          open_pr: options.open_pr ?? false,
+        }
+      : null,
+    plan: null,
+    review: null,
+    ...basics,
+  };
+}
+
+/** A model named in the SPEC itself wins over the role's. */
+function tune(spec: AgentSpec, model: string | undefined, effort: string | undefined): AgentSpec {
+  if (spec.kind === "command" || spec.kind === "conversation") return spec;
+  return { ...spec, model: spec.model ?? model, effort: effort ?? spec.effort };
+}
+
+/** The flags that give these options. */
+export function flagsOf({ finalize = {}, ...options }: Options): string[] {
+  return Object.entries({ ...options, ...finalize }).flatMap(([key, value]) => {
+    const name = key.replaceAll("_", "-");
+    if (typeof value === "boolean") return value ? `--${name}` : `--no-${name}`;
+    return [value ?? []]
+      .flat()
+      .flatMap((item) => [`--${name}`, typeof item === "object" ? `${item.kind}:${item.name}` : String(item)]);
+  });
+}
+
+export function assertNotEmptyDecision(decision: string | undefined): void {
+  if (decision?.trim() === "") throw new InputError("The decision is empty.", "Say what you decided, or leave it out.");
+}

@@ -1,0 +1,130 @@
+import { join, posix } from "node:path";
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { findingsByIds, latestRound } from "../../engine/state/queries.ts";
+import type { Branch } from "../../engine/state/series.ts";
+import type { CodeReply } from "../../engine/state/task.ts";
+import { inert } from "../../report/inert.ts";
+import { type Place, privateFolder } from "../../store/ledger-address.ts";
+import { git, gitBytes, tryGit } from "../../system/git/git.ts";
+import { holdsFile, stage, uncommittedKinds } from "../../system/git/uncommitted.ts";
+import { joinNul, splitNul } from "../../system/names.ts";
+import { protectedBy } from "../../system/snapshots/protect.ts";
+import type { WorkingTree } from "../../system/snapshots/types.ts";
+import { usableBranchName } from "../../system/worktrees/worktree.ts";
+import { clip, listSome, oneLine, paragraphs, plural, printable } from "../../text.ts";
+import { dueForCommit } from "./unsaved.ts";
+
+const FINDINGS_IN_MESSAGE = 200;
+const FALLBACK_IDENTITY = ["user.name=code-improver", "user.email=code-improver@localhost"];
+
+/** The step of the commit that holds the user's uncommitted work. */
+export const TAKEN_ALONG = "uncommitted";
+
+export function hasOwnCommits({ commits }: Branch): boolean {
+  return commits.some(({ branch }) => !branch.endsWith(`/${TAKEN_ALONG}`));
+}
+
+export function branchName(target: string, seriesId: string, step: string): string {
+  const name =
+    posix
+      .basename(target)
+      .replace(/[^\w-]+/g, "-")
+      .replace(/^-+|-+$/g, "") || "root";
+  return `code-improver/${name}-${seriesId.slice(-8)}/${step}`;
+}
+
+/** Commits the named paths on a new branch. Null if that would change nothing. */
+export async function commitPaths(
+  worktree: string,
+  paths: readonly string[],
+  branch: string,
+  message: string,
+): Promise<Branch["commits"][number] | null> {
+  const kinds = await uncommittedKinds(worktree, { submodules: true });
+  const isFile = (path: string) => holdsFile(worktree, path) && kinds.get(path) !== "ignored";
+  const gone = paths.filter((path) => !isFile(path) && kinds.get(path) !== "nested");
+  await stage(worktree, { files: paths.filter(isFile), gone });
+
+  const tree = await git(worktree, ["write-tree"]);
+  if (tree === (await git(worktree, ["rev-parse", "HEAD^{tree}"]))) return null;
+
+  const settings = (await tryGit(worktree, ["var", "GIT_COMMITTER_IDENT"])) === null ? FALLBACK_IDENTITY : [];
+  const commit = await git(worktree, ["commit-tree", tree, "-p", "HEAD"], {
+    input: `${inert(printable(message))}\n`,
+    settings,
+  });
+  const made = await keepOnBranch(worktree, commit, branch);
+  await git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
+  return made;
+}
+
+/** A branch that exists is never moved. One that a killed run left at this very commit is taken up again. */
+async function keepOnBranch(worktree: string, commit: string, wanted: string): Promise<Branch["commits"][number]> {
+  const branch = await usableBranchName(worktree, wanted);
+  for (let copy = 1; ; copy += 1) {
+    const name = copy === 1 ? branch : `${branch}-${copy}`;
+    const tip = await tryGit(worktree, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]);
+    if (tip === null) await git(worktree, ["update-ref", `refs/heads/${name}`, commit, ""]);
+    if (tip === null || tip === commit) return { branch: name, commit };
+  }
+}
+
+/** Commits what has changed in the worktree since the last commit, stacked on it. */
+export async function commitRound(ledger: Ledger): Promise<Branch> {
+  const { run, series } = ledger;
+  const { branch } = series;
+  if (!branch) throw new Error("The series has no branch.");
+  const round = branch.commits.filter((commit) => commit.branch.includes("/round-")).length + 1;
+  const name = branchName(run.settings.target, series.id, run.finalizing ? "finalize" : `round-${round}`);
+  const { paths, movedHead } = await dueForCommit(run.work_root, ledger, branch);
+  await unstageProtected(ledger, new Set(paths));
+  const made =
+    (await commitPaths(run.work_root, paths, name, messageFor(ledger))) ??
+    (movedHead && (await keepOnBranch(run.work_root, movedHead, name)));
+  return made ? { ...branch, commits: [...branch.commits, made] } : branch;
+}
+
+/** A commit is made from the worktree's index, where an agent or the user may have staged anything. */
+async function unstageProtected({ run }: Ledger, due: ReadonlySet<string>): Promise<void> {
+  const staged = splitNul(await gitBytes(run.work_root, ["diff-index", "--cached", "-z", "--name-only", "HEAD"]));
+  const unwanted = staged.filter(protectedBy(run.settings.protect)).filter((path) => !due.has(path));
+  if (unwanted.length === 0) return;
+  const reset = ["--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  await git(run.work_root, reset, { input: joinNul(unwanted) });
+}
+
+function messageFor(ledger: Ledger): string {
+  const { target } = ledger.run.settings;
+  if (ledger.run.finalizing) return `Finalize ${oneLine(target)}`;
+  const findings = findingsByIds(ledger, latestRound(ledger)?.fix?.ids ?? []);
+  if (findings.length === 0) return `Keep the changes to ${oneLine(target)} made outside a fix round`;
+  const lines = findings.slice(0, FINDINGS_IN_MESSAGE).map(({ id, severity, title, history }) => {
+    const verdict = history.findLast(
+      ({ event }) => event === "fixed" || event === "rejected" || event === "needs-decision",
+    );
+    return clip(oneLine(`- ${id} (${severity}, ${verdict?.event ?? "no verdict"}): ${title}`), 300);
+  });
+  const rest = findings.length - lines.length;
+  return paragraphs([
+    `Address ${plural(findings.length, "finding")} in ${oneLine(target)}`,
+    lines.join("\n"),
+    rest > 0 && `And ${rest} more.`,
+  ]);
+}
+
+/** Puts the worktree back to where the round began. The round's diff stays in the run's folder. */
+export async function rollBackRound(place: Place, tree: WorkingTree, ledger: Ledger): Promise<CodeReply> {
+  const { run } = ledger;
+  const before = latestRound(ledger)?.fix?.before ?? run.current;
+  const paths = (await tree.compare(before, run.current)).files.map(({ path }) => path);
+  const { skipped } = await tree.restore(
+    before,
+    paths,
+    join(privateFolder(place), "aside", `${run.id}-round-${run.round}`),
+  );
+  if (skipped.length > 0)
+    throw new Error(
+      `These files could not be put back: ${listSome(skipped.map(({ path, why }) => `${path} (${why})`))}.`,
+    );
+  return { kind: "done", notes: [] };
+}

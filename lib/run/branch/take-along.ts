@@ -1,0 +1,104 @@
+import { copyFileSync, mkdirSync, mkdtempSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Branch } from "../../engine/state/series.ts";
+import type { Settings } from "../../engine/state/settings.ts";
+import { InputError } from "../../errors.ts";
+import { entriesIn, statOf } from "../../system/disk.ts";
+import { git, gitBytes } from "../../system/git/git.ts";
+import { type Staging, stage, uncommittedKinds } from "../../system/git/uncommitted.ts";
+import { obstacleAbove, removeInside, statInside } from "../../system/inside.ts";
+import { foldersAbove, onDisk, parentOf, splitNul } from "../../system/names.ts";
+import { protectedBy } from "../../system/snapshots/protect.ts";
+import { listSome } from "../../text.ts";
+import { branchName, commitPaths, TAKEN_ALONG } from "./commits.ts";
+
+/** The user's uncommitted work: what may go on a branch, and what never does. */
+export interface UncommittedWork extends Staging {
+  left: string[];
+}
+
+export async function uncommittedWork(root: string, { protect }: Settings): Promise<UncommittedWork> {
+  const isProtected = protectedBy(protect);
+  const [files, gone, left]: [string[], string[], string[]] = [[], [], []];
+  for (const [path, kind] of await uncommittedKinds(root, { submodules: true })) {
+    if (kind === "nested" || isProtected(path)) left.push(path);
+    else if (kind === "file") files.push(path);
+    else {
+      gone.push(path);
+      if (kind === "ignored") left.push(path);
+    }
+  }
+  return { files, gone, left };
+}
+
+/** A review of a folder that is not there would find nothing, and converge. */
+export async function assertHoldsTarget(root: string, { target, branch }: Settings, work: Staging): Promise<void> {
+  if (target === ".") return;
+  // HEAD knows a submodule, but nothing in it.
+  const known = foldersAbove(target).find((folder) => branch?.with_uncommitted && statOf(join(root, folder, ".git")));
+  const listing = ["--literal-pathspecs", "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", known ?? target];
+  const committed = splitNul(await gitBytes(root, listing));
+  const gone = new Set(work.gone);
+  const comesAlong =
+    committed.some((path) => !gone.has(path)) || work.files.some((path) => `${path}/`.startsWith(`${target}/`));
+  if (branch?.with_uncommitted ? comesAlong : committed.length > 0) return;
+  if (comesAlong)
+    throw new InputError(
+      `--branch starts from HEAD, which does not hold ${target}.`,
+      "Commit it, or add --with-uncommitted.",
+    );
+  throw new InputError(
+    `The branch would not hold ${target}: ignored and protected files and nested repositories are never taken along.`,
+    "Commit it, or leave --branch out.",
+  );
+}
+
+/** Copies the work into a new worktree and commits it there. Null if it comes to no change. */
+export function takeAlong(root: string, worktree: string, work: Staging, { target }: Settings, runId: string) {
+  for (const path of work.gone) {
+    removeInside(worktree, path);
+    for (const folder of foldersAbove(path).reverse()) {
+      if (!statInside(worktree, folder)?.isDirectory() || entriesIn(onDisk(worktree, folder))?.length !== 0) break;
+      rmdirSync(onDisk(worktree, folder));
+    }
+  }
+  for (const path of work.files) {
+    removeInside(worktree, obstacleAbove(worktree, path) ?? path);
+    mkdirSync(onDisk(worktree, parentOf(path)), { recursive: true });
+    const [from, to] = [onDisk(root, path), onDisk(worktree, path)];
+    if (statOf(from)?.isSymbolicLink()) symlinkSync(readlinkSync(from, "buffer"), to);
+    else copyFileSync(from, to);
+  }
+  const name = branchName(target, runId, TAKEN_ALONG);
+  return commitPaths(worktree, [...work.gone, ...work.files], name, "Take uncommitted work along");
+}
+
+export function leftBehindNotes({ files, gone, left }: UncommittedWork, wasTaken: boolean): string[] {
+  const paths = wasTaken ? left : [...new Set([...files, ...gone, ...left])].sort();
+  const remedy =
+    wasTaken || files.length + gone.length === 0
+      ? "Protected and ignored files and nested repositories are never committed."
+      : "--with-uncommitted takes it along.";
+  return paths.length > 0
+    ? [`Uncommitted work was left behind, and is not on the branch: ${listSome(paths)}. ${remedy}`]
+    : [];
+}
+
+/** Work is taken along only when a series begins. Names what the user's tree has gained since. */
+export async function notTakenAgainNotes(root: string, settings: Settings, branch: Branch): Promise<string[]> {
+  const began = branch.commits.find((made) => made.branch.endsWith(`/${TAKEN_ALONG}`))?.commit ?? branch.base_commit;
+  const folder = mkdtempSync(join(tmpdir(), "code-improver-index-"));
+  try {
+    const options = { env: { GIT_INDEX_FILE: join(folder, "index") }, settings: ["core.splitIndex=false"] };
+    await git(root, ["read-tree", "HEAD"], options);
+    await stage(root, await uncommittedWork(root, settings), ["--info-only"], options);
+    const newer = splitNul(await gitBytes(root, ["diff-index", "--cached", "-z", "--name-only", began], options));
+    const since = newer.length > 0 ? `Your later changes are not on the branch: ${listSome(newer)}. ` : "";
+    return [
+      `--with-uncommitted took nothing more along, since this run carries on a series. ${since}--fresh starts anew from your tree as it is now.`,
+    ];
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

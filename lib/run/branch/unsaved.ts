@@ -1,0 +1,126 @@
+import { existsSync, readlinkSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import { isInstalled } from "../../checks/copies/dependencies.ts";
+import { isModel } from "../../engine/state/agent-spec.ts";
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { decisionsInForce } from "../../engine/state/queries.ts";
+import { matcherFor } from "../../engine/state/scope.ts";
+import type { Branch } from "../../engine/state/series.ts";
+import { statOf } from "../../system/disk.ts";
+import { git } from "../../system/git/git.ts";
+import { ignoredIn } from "../../system/git/repository.ts";
+import { uncommittedPaths } from "../../system/git/uncommitted.ts";
+import { foldersAbove, onDisk } from "../../system/names.ts";
+import { protectedBy } from "../../system/snapshots/protect.ts";
+import { namesOfUnsaved, type Unsaved } from "../../system/worktrees/unsaved.ts";
+import { discardWorktree, unsavedIn } from "../../system/worktrees/worktree.ts";
+import { writersIn } from "../../system/worktrees/writers.ts";
+import { listSome } from "../../text.ts";
+
+const KEPT_BY_A_TOOL = /(^|\/)(\.git|\.[\w.-]*cache)(\/|$)/;
+
+/**
+ * What the next commit takes: the loop's work, and whatever the user did in the worktree by hand. What the setup wrote,
+ * a check's reports and our links are not work. Protected files and nested repositories are never committed.
+ */
+export async function dueForCommit(worktree: string, ledger: Ledger, branch: Branch) {
+  const { run, series } = ledger;
+  const isProtected = protectedBy(run.settings.protect);
+  const inScope = matcherFor(run.settings.scope);
+  const edited = editedIn(ledger);
+  const byproducts = new Set([...series.written_by_setup, ...series.check_outputs.filter((path) => !inScope(path))]);
+  const isOurLink = (path: string | Buffer) => statOf(path)?.isSymbolicLink() && isAbsolute(readlinkSync(path));
+  const isWork = (path: string) => edited.has(path) || !(byproducts.has(path) || isOurLink(onDisk(worktree, path)));
+  const mayBeCommitted = (path: string) => !path.endsWith("/") && (!isProtected(path) || isAccepted(ledger, path));
+  const paths = (await uncommittedPaths(worktree, { submodules: false })).filter(isWork).filter(mayBeCommitted);
+  return { paths, movedHead: await movedHeadOf(worktree, branch) };
+}
+
+function editedIn({ series }: Ledger): Set<string> {
+  return new Set(series.edits.flatMap(({ paths }) => paths));
+}
+
+function isAccepted(ledger: Ledger, path: string): boolean {
+  return decisionsInForce(ledger).some(({ about, lifted }) => about === path && lifted?.series === ledger.series.id);
+}
+
+async function movedHeadOf(worktree: string, branch: Branch): Promise<string | null> {
+  const head = await git(worktree, ["rev-parse", "HEAD"]);
+  return head === (branch.commits.at(-1)?.commit ?? branch.base_commit) ? null : head;
+}
+
+export interface NotOnBranch {
+  /** All of it, in words, with the reasons. Empty if removing the worktree would lose nothing. */
+  all: string;
+  /** The part that belongs to a fix. */
+  ofFix: string;
+}
+
+/** What the series' worktree holds and its branch does not. */
+export async function notOnBranch(root: string, ledger: Ledger): Promise<NotOnBranch> {
+  const { branch } = ledger.series;
+  if (!branch) return { all: "", ofFix: "" };
+  const worktree = join(root, branch.worktree);
+  const files = await unsavedIn(root, worktree, editedIn(ledger));
+  const isReadable = existsSync(join(worktree, ".git")) && files[0]?.kind !== "unreadable";
+  const hasMoved = isReadable && (await movedHeadOf(worktree, branch)) !== null;
+  if (files.length === 0 && !hasMoved) return { all: "", ofFix: "" };
+
+  const plain = files.flatMap(({ path, kind }) => (kind === "file" ? path : []));
+  const ignored = new Set(await ignoredIn(worktree, plain));
+  const isProtected = protectedBy(ledger.run.settings.protect);
+  const reasonFor = ({ path, kind }: Unsaved) => {
+    if (kind === "unreadable") return "not a working tree any more";
+    if (kind === "commits") return "a submodule with commits that were never pushed";
+    if (kind === "submodule") return "in a submodule";
+    if (foldersAbove(path).some((folder) => statOf(onDisk(worktree, `${folder}/.git`))))
+      return "in a nested repository";
+    if (ignored.has(path)) return "ignored by git";
+    return isProtected(path) ? "protected" : "not committed";
+  };
+  const describe = (some: readonly Unsaved[]) => {
+    const reasons = some.map(reasonFor);
+    return [...new Set(reasons)].map(
+      (reason) => `${listSome(namesOfUnsaved(some.filter((_, at) => reasons[at] === reason)))} (${reason})`,
+    );
+  };
+  return {
+    all: [...describe(files), ...(hasMoved ? ["commits made there by hand"] : [])].join("; "),
+    ofFix: describe(files.filter(belongsToFix(worktree, ledger))).join("; "),
+  };
+}
+
+/** A fixer also builds, tests and installs. What that leaves behind keeps the worktree, but is no part of its fix. */
+function belongsToFix(worktree: string, ledger: Ledger): (file: Unsaved) => boolean {
+  const { run, series } = ledger;
+  const isProtected = protectedBy(run.settings.protect);
+  const inScope = matcherFor(run.settings.scope);
+  const edited = editedIn(ledger);
+  const changed = new Set(series.changed.map(({ path }) => path));
+  const written = [...writersIn(worktree)].flatMap(([path, writer]) => (writer === "check" ? path : []));
+  const checksFolders = new Set(written.flatMap(foldersAbove));
+  const codeFolders = new Set([...edited].flatMap(foldersAbove));
+  const isByproduct = (path: string) =>
+    KEPT_BY_A_TOOL.test(path) ||
+    foldersAbove(path).some((folder) => isInstalled(worktree, folder)) ||
+    (!inScope(path) &&
+      (isModel(run.settings.fixer) ||
+        foldersAbove(path).some((folder) => checksFolders.has(folder) && !codeFolders.has(folder))));
+  return ({ path, writer }) => {
+    if (isProtected(path) && edited.has(path)) return isAccepted(ledger, path);
+    if (edited.has(path)) return changed.has(path) || writer === "fixer" || writer === "declared";
+    return writer === "declared" || (writer === "fixer" && !isByproduct(path));
+  };
+}
+
+/** Removes the series' worktree if nothing is lost by that. Otherwise gives the note that says why it stays. */
+export async function retireWorktree(root: string, { worktree }: Branch, { all }: NotOnBranch): Promise<string[]> {
+  if (all !== "") {
+    return [
+      `The worktree stays in ${worktree}, since it holds what is not on the branch: ${all}. ` +
+        "Take what you need; `git worktree remove --force` or `code-improver rollback` then deletes it.",
+    ];
+  }
+  await discardWorktree(root, worktree);
+  return [];
+}

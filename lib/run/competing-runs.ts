@@ -1,0 +1,53 @@
+import type { Ledger } from "../engine/state/ledger.ts";
+import type { Owner, Run } from "../engine/state/run.ts";
+import { isSameWindow, isStale, ownerState } from "../store/owner.ts";
+import { readAll, type Stored } from "../store/read.ts";
+import type { Repository } from "../system/snapshots/types.ts";
+import { stopLocked } from "./step.ts";
+
+export interface Way {
+  /** The live run that stands in the way. */
+  blocker: Run | null;
+  /** The runs that were ended here, with the overdue guard's judgement in their results. */
+  abandoned: Ledger[];
+}
+
+/**
+ * Under the lock, before a write: sweeps stale runs, and takes over any run in the way whose owner is gone.
+ * No ledger is deleted, and a live run of another window is never touched.
+ */
+export async function makeWay(
+  repository: Repository,
+  isInTheWay: (stored: Stored) => boolean,
+  newcomer?: Owner,
+): Promise<Way> {
+  const way: Way = { blocker: null, abandoned: [] };
+  for (const stored of readAll(repository).stored) {
+    const { run, result } = stored.ledger;
+    if (result) continue;
+    const why = whyAbandoned(run, isInTheWay(stored), newcomer);
+    if (why) way.abandoned.push(await stopLocked(stored, "abandoned", why));
+    else if (isInTheWay(stored)) way.blocker = run;
+  }
+  return way;
+}
+
+function whyAbandoned(run: Run, isInTheWay: boolean, newcomer?: Owner): string | null {
+  if (isStale(run)) return `Abandoned: silent since ${run.updated_at}, with no owner to be found.`;
+  if (!isInTheWay) return null;
+  if (ownerState(run.owner) === "dead") return "Abandoned: its process is gone.";
+  // A workflow stopped from the host's own screen tells nobody.
+  return newcomer && isSameWindow(run.owner, newcomer) ? "Superseded by a new run from the same window." : null;
+}
+
+/** Whether a run may change files in the user's own tree. */
+export function writesInPlace({ settings }: Pick<Run, "settings">): boolean {
+  return settings.mode !== "review" && settings.branch === null;
+}
+
+export function busyMessage(run: Run): string {
+  return (
+    `Run ${run.id} (${run.settings.mode} on ${run.settings.target}, process ${run.owner.pid}, since ${run.started_at}) is under way here. ` +
+    "Wait for it with `code-improver wait`, or end it with `code-improver cancel`."
+  );
+}

@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { STATE_FOLDER } from "../../store/ledger-address.ts";
+import { tryGit } from "../../system/git/git.ts";
+import { trackedAmong } from "../../system/git/repository.ts";
+import { uncommittedPaths } from "../../system/git/uncommitted.ts";
+import { isPlainPath, linkAbove } from "../../system/inside.ts";
+import { joinNul, splitNul } from "../../system/names.ts";
+import { protectedBy } from "../../system/snapshots/protect.ts";
+import { storeGit } from "../../system/snapshots/store.ts";
+
+// Patches go through the snapshot store's git, which converts no line ends and runs no filters.
+
+/** Every path that a patch reads or writes, as git itself understands it. */
+export async function pathsOfPatch(store: string, patch: Buffer): Promise<string[]> {
+  if (patch.length === 0) return [];
+  // Each direction names only its own side of a rename.
+  const sides = await Promise.all(
+    [[], ["--reverse"]].map((direction) =>
+      storeGit(store, ["apply", "--numstat", "-z", ...direction], { input: patch }),
+    ),
+  );
+  return [...new Set(sides.flatMap(splitNul).map((entry) => entry.replace(/^[-\d]+\t[-\d]+\t/, "")))];
+}
+
+/** The paths that no run could have put in a patch: outside the tree, ours, protected, or ignored and so unseen. */
+export async function forbiddenAmong(root: string, paths: readonly string[], protect: readonly string[]) {
+  const isProtected = protectedBy(protect);
+  const forbidden = paths.filter(
+    (path) =>
+      !isPlainPath(path) ||
+      linkAbove(root, path) ||
+      path.toLowerCase().split("/")[0] === STATE_FOLDER ||
+      isProtected(path) ||
+      isProtected(path.toLowerCase()),
+  );
+  return forbidden.length > 0 ? forbidden : ignoredAmong(root, paths);
+}
+
+async function ignoredAmong(root: string, paths: readonly string[]): Promise<string[]> {
+  // With the prefix no name is read as a pathspec's magic. With the index, one path in a submodule would fail the call.
+  const input = joinNul(paths.map((path) => `./${path}`));
+  const listing = await tryGit(root, ["check-ignore", "--no-index", "-z", "--stdin"], { input });
+  const matching = splitNul(Buffer.from(listing ?? "")).map((path) => path.replace(/^\.\//, ""));
+  const tracked = new Set(await trackedAmong(root, matching));
+  return matching.filter((path) => !tracked.has(path));
+}
+
+export async function uncommittedAmong(root: string, paths: readonly string[]): Promise<string[]> {
+  const uncommitted = new Set(await uncommittedPaths(root));
+  return paths.filter((path) => uncommitted.has(path));
+}
+
+/** All of it or none of it. */
+export async function applyPatch(store: string, root: string, patch: Buffer): Promise<void> {
+  if (patch.length === 0) return;
+  const work = { root, index: join(store, "scratch", "no-index") };
+  await storeGit(store, ["apply", "--whitespace=nowarn"], { work, input: patch });
+}

@@ -1,0 +1,33 @@
+import { hostname } from "node:os";
+import type { Owner, Run } from "../engine/state/run.ts";
+import { identify, isAlive } from "../system/process/identity.ts";
+import { digest } from "./ledger-address.ts";
+
+const DEFAULT_STALE_MINUTES = 15;
+
+function thisMachine(): string {
+  return digest(hostname()).slice(0, 12);
+}
+
+/** `pid` is null for a host whose process cannot be found. */
+export function ownerFor(pid: number | null, session: string | null = null): Owner {
+  return { ...(pid === null ? { pid: 0, started: null } : identify(pid)), machine: thisMachine(), session };
+}
+
+export function ownerState(owner: Owner): "alive" | "dead" | "unknown" {
+  if (owner.pid <= 0 || owner.machine !== thisMachine()) return "unknown";
+  return isAlive(owner) ? "alive" : "dead";
+}
+
+/** Whether two runs were started from one Claude Code window, which clearing the conversation does not change. */
+export function isSameWindow(one: Owner, other: Owner): boolean {
+  if (one.session === null || other.session === null) return false;
+  return one.session === other.session || (one.pid > 0 && one.pid === other.pid && one.started === other.started);
+}
+
+/** Silent for long, and with no owner to be found alive. A live run is never stale, however slow. */
+export function isStale(run: Run, now = Date.now()): boolean {
+  const given = Number(process.env.CODE_IMPROVER_STALE_MINUTES?.trim() || Number.NaN);
+  const minutes = given >= 0 ? given : DEFAULT_STALE_MINUTES;
+  return ownerState(run.owner) !== "alive" && now - Date.parse(run.updated_at) >= minutes * 60_000;
+}

@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import * as z from "zod";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { messageOf } from "../errors.ts";
+import { pathWithin, readIfPresent } from "../system/files.ts";
+import type { Repository } from "../system/snapshots/types.ts";
+import { cleanText } from "../text.ts";
+import { asSaved, type Envelope } from "./envelope.ts";
+import { digest, type Place, placesIn, privateLedgerFile } from "./ledger-address.ts";
+import { asLedger, parseJson, validated } from "./parse-ledger.ts";
+
+const envelopeSchema = z.object({ exports: z.array(z.string().nullable()), ledger: z.unknown() });
+
+export interface Stored extends Envelope {
+  place: Place;
+}
+
+/** The true ledger, from the private store. It needs no lock, since it is only ever replaced whole. */
+export function readStored(place: Place): Stored | null {
+  const path = privateLedgerFile(place);
+  const text = readIfPresent(path);
+  if (text === null) return null;
+  const { exports, ledger } = asSaved(text) ?? parseEnvelope(text, path);
+  return { place, exports, ledger: relocated(ledger, place.repository.root) };
+}
+
+function parseEnvelope(text: string, path: string): Envelope {
+  const { exports, ledger } = validated(envelopeSchema, parseJson(text, path), path);
+  return { exports, ledger: asLedger(ledger, path) };
+}
+
+/** A repository may have been moved or copied since its ledger was written. */
+function relocated(ledger: Ledger, root: string): Ledger {
+  const { run } = ledger;
+  if (run.repo_root === root) return ledger;
+  const moved = (path: string) => join(root, pathWithin(run.repo_root, path) ?? ".");
+  return { ...ledger, run: { ...run, repo_root: root, work_root: moved(run.work_root), out_dir: moved(run.out_dir) } };
+}
+
+/** Every ledger of a working tree, the most recently active first, and what is wrong with those that cannot be read. */
+export function readAll(repository: Repository): { stored: Stored[]; damaged: string[] } {
+  const stored: Stored[] = [];
+  const damaged: string[] = [];
+  for (const place of placesIn(repository)) {
+    try {
+      const one = readStored(place);
+      if (one) stored.push(one);
+    } catch (error) {
+      damaged.push(messageOf(error));
+    }
+  }
+  return { stored: stored.sort(latestFirst), damaged };
+}
+
+/** Not by `localeCompare`, whose first call loads a collation table. */
+export function latestFirst(one: Envelope, other: Envelope): number {
+  return Date.parse(other.ledger.run.updated_at) - Date.parse(one.ledger.run.updated_at);
+}
+
+/** Whether an export, or its absence, is of our own making. A formatter's pass over it does not count as a change. */
+export function isOwnExport({ exports }: Stored, text: string | null): boolean {
+  if (exports.includes(text === null ? null : digest(text))) return true;
+  try {
+    return text !== null && exports.includes(digest(exportText(JSON.parse(cleanText(text)))));
+  } catch {
+    return false;
+  }
+}
+
+export function exportText(ledger: unknown): string {
+  return `${JSON.stringify(ledger, null, 1)}\n`;
+}

@@ -1,0 +1,123 @@
+import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join, posix } from "node:path";
+import * as z from "zod";
+import type { Settings } from "../engine/state/settings.ts";
+import { InputError } from "../errors.ts";
+import { pathWithin } from "../system/files.ts";
+import type { Repository } from "../system/snapshots/types.ts";
+import { cleanText } from "../text.ts";
+import { digest, placeFor, privateLedgerFile, STATE_FOLDER } from "./ledger-address.ts";
+import { readStored } from "./read.ts";
+import { exportFile } from "./save.ts";
+import { isTracked, readUntracked, trackedNote } from "./tracked.ts";
+
+const RESERVED = new Set(["log", ".gitignore", "worktrees"]);
+
+type Subject = Pick<Settings, "mode" | "target">;
+
+/** The run's folder, from the repository's root. Two targets with one name get two. */
+export function defaultRunFolder(repository: Repository, subject: Subject): string {
+  const name = nameOf(repository, subject);
+  const plain = clearOfGit(repository, `${STATE_FOLDER}/${name}`);
+  const suffix = digest(`${subject.mode}:${subject.target}`).slice(0, 6);
+  const distinct = clearOfGit(repository, `${STATE_FOLDER}/${name}-${suffix}`);
+  const isMine = (folder: string) => belongsTo(repository, folder, subject);
+  return RESERVED.has(name.toLowerCase()) || isMine(distinct) || isMine(plain) === false ? distinct : plain;
+}
+
+const BESIDE = ".local";
+
+/** The folder, or one beside it if git tracks what a new record would be written over. A record stays where it began. */
+export function clearOfGit(repository: Repository, folder: string): string {
+  const isKnown = (name: string) => existsSync(privateLedgerFile(placeFor(repository, name)));
+  if (isKnown(folder)) return folder;
+  const path = join(repository.root, folder);
+  return isKnown(folder + BESIDE) || (existsSync(path) && isTracked(repository.root, path)) ? folder + BESIDE : folder;
+}
+
+export function notesOnMove(root: string, outDir: string): string[] {
+  const usual = outDir.slice(0, -BESIDE.length);
+  return outDir.endsWith(BESIDE) && isTracked(root, usual) ? [trackedNote(usual)] : [];
+}
+
+function nameOf({ root }: Repository, { mode, target }: Subject): string {
+  if (mode === "review") return "review";
+  const name = target === "." ? basename(root) : posix.basename(target);
+  return mode === "plan" ? posix.parse(name).name.toLowerCase() : name;
+}
+
+const exportedSubjectSchema = z.union([
+  z
+    .object({ run: z.object({ settings: z.object({ mode: z.string(), target: z.string() }) }) })
+    .transform(({ run }) => run.settings),
+  z.object({ version: z.literal(1), target: z.string() }).transform(({ target }) => ({ mode: "version 1", target })),
+]);
+
+/** Null for a folder that is free, or whose ledger is too damaged to say: that one is refused when it is opened. */
+function belongsTo(repository: Repository, folder: string, subject: Subject): boolean | null {
+  const owner =
+    readStored(placeFor(repository, folder))?.ledger.run.settings ?? exportedSubject(repository.root, folder);
+  if (!owner) return null;
+  if (owner.mode !== "version 1") return owner.mode === subject.mode && owner.target === subject.target;
+  // Version 1 may name its target by an absolute path from another checkout.
+  const target = posix.normalize(owner.target.replaceAll("\\", "/")).replace(/\/$/, "");
+  return subject.mode === "improve" && (subject.target === "." || `/${target}`.endsWith(`/${subject.target}`));
+}
+
+function exportedSubject(root: string, folder: string): { mode: string; target: string } | undefined {
+  try {
+    return exportedSubjectSchema.safeParse(
+      JSON.parse(cleanText(readUntracked(root, exportFile(join(root, folder))) ?? "")),
+    ).data;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A folder that the user named. It is hidden from git and from the guard, so it must hold nothing else. */
+export function chosenRunFolder(repository: Repository, path: string, subject: Subject): string {
+  const folder = pathWithin(repository.root, resolved(path));
+  if (folder === null || folder === "." || folder === STATE_FOLDER || folder.split("/").includes(".git")) {
+    throw new InputError(
+      `The run's folder ${path} must be a folder of its own inside ${repository.root}.`,
+      "Name another, or leave `out` out.",
+    );
+  }
+  const holdsOtherFiles =
+    existsSync(path) &&
+    readUntracked(repository.root, exportFile(join(repository.root, folder))) === null &&
+    readdirSync(path).some((name) => name !== ".gitignore");
+  const isKnown = readStored(placeFor(repository, folder)) !== null;
+  if ((holdsOtherFiles && !isKnown) || belongsTo(repository, folder, subject) === false) {
+    throw new InputError(
+      `The run's folder ${path} already holds other files or another target's ledger.`,
+      "Name an empty or a new one.",
+    );
+  }
+  return folder;
+}
+
+/** A checkout can hold a symbolic link where our folder would be, and we write only inside the repository. */
+export function assertNotLinkedAway(root: string, folder: string): void {
+  for (const path of [join(root, STATE_FOLDER), join(root, folder)]) {
+    if (resolved(path) !== path)
+      throw new InputError(`${path} is a symbolic link, or lies under one.`, "Remove the link and run again.");
+  }
+}
+
+/** The same for the files in a run's folder, since a write to a link goes to its target. */
+export function assertHoldsNoLink(root: string, folder: string): void {
+  assertNotLinkedAway(root, folder);
+  const outDir = join(root, folder);
+  const own = existsSync(outDir)
+    ? readdirSync(outDir, { recursive: true, encoding: "utf8" }).map((name) => join(outDir, name))
+    : [];
+  const shared = ["log", ".gitignore", "worktrees"].map((name) => join(root, STATE_FOLDER, name));
+  const link = [...shared, ...own].find((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
+  if (link) throw new InputError(`${link} is a symbolic link.`, "Remove the link and run again.");
+}
+
+/** With every link followed, though the path need not exist yet. */
+export function resolved(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(resolved(dirname(path)), basename(path));
+}

@@ -1,0 +1,80 @@
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { InputError } from "../../errors.ts";
+import { ifThere, statOf } from "../disk.ts";
+import { joinNul, splitNul } from "../names.ts";
+import type { Repository } from "../snapshots/types.ts";
+import { GitError, git, gitBytes } from "./git.ts";
+
+const PLACES = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir"];
+
+/** The repository that holds the folder; null only if there is none. One that git refuses is an error. */
+export async function findRepository(cwd: string): Promise<Repository | null> {
+  const folder = realFolder(cwd);
+  try {
+    const [root, gitDir, commonDir] = (await placesOf(folder)).map((path) => realFolder(resolve(folder, path)));
+    if (root && gitDir && commonDir) return { root, gitDir, commonDir };
+    throw new GitError("git names no working tree.");
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    // Git says the same of a repository whose HEAD is damaged.
+    if (error.message.includes("not a git repository (or any") && !liesInRepository(folder)) return null;
+    throw new InputError(
+      `Git cannot use the repository at ${folder}: ${error.message}\n`,
+      "Run from a working tree in which `git status` succeeds.",
+    );
+  }
+}
+
+function liesInRepository(folder: string): boolean {
+  if (statOf(join(folder, ".git", "objects"))) return true;
+  return folder !== dirname(folder) && liesInRepository(dirname(folder));
+}
+
+async function placesOf(folder: string): Promise<string[]> {
+  const lines = (await git(folder, ["rev-parse", ...PLACES])).split("\n");
+  if (lines.length <= PLACES.length) return lines;
+  // A folder's name holds a line break.
+  return Promise.all(PLACES.map((place) => git(folder, ["rev-parse", place])));
+}
+
+function realFolder(path: string): string {
+  const real = ifThere(() => realpathSync.native(path));
+  if (real && statOf(real)?.isDirectory()) return real;
+  throw new InputError(`There is no folder ${path}.`, "Check the path.");
+}
+
+/** Makes the folder a repository, with no commit. */
+export async function initRepository(folder: string): Promise<Repository> {
+  const root = realFolder(folder);
+  if (root === dirname(root) || root === ifThere(() => realpathSync.native(homedir()))) {
+    throw new InputError(
+      `${root} is not a git repository, and the home folder or the file system's root is never made one.`,
+      "Run from the project's own folder.",
+    );
+  }
+  await git(root, ["init", "--quiet"]);
+  const repository = await findRepository(root);
+  if (!repository) throw new GitError(`git init made no repository at ${root}.`);
+  return repository;
+}
+
+/** Those of the paths that are in the index, or in a submodule's. */
+export async function trackedAmong(root: string, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const tracked = new Set(splitNul(await gitBytes(root, ["ls-files", "-z", "--recurse-submodules"])));
+  return paths.filter((path) => tracked.has(path));
+}
+
+/** Those of the paths that git's rules ignore, and that it does not track. None if git cannot tell. */
+export async function ignoredIn(root: string, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // The prefix keeps a name that starts with a colon from being read as a pattern.
+  const input = joinNul(paths.map((path) => `./${path}`));
+  const listing = await gitBytes(root, ["check-ignore", "-z", "--stdin"], { input }).catch((error) => {
+    if (error instanceof GitError) return Buffer.alloc(0);
+    throw error;
+  });
+  return splitNul(listing).map((path) => path.slice("./".length));
+}
