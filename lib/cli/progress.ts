@@ -1,7 +1,6 @@
-import { formatSpec } from "../engine/state/agent-spec.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { currentRound } from "../engine/state/phase.ts";
-import { activityOf, roundLine } from "../engine/wording.ts";
+import { activityOf, roundLine, settingsLine } from "../engine/wording.ts";
 import { coloursFor, write } from "../system/output.ts";
 import { duration, listSome, oneLine, printable } from "../text.ts";
 
@@ -69,19 +68,4 @@ export class Progress {
   #stamp(): string {
     return `[${duration(Date.now() - this.#began).padStart(6)}]`;
   }
-}
-
-/** The settings in force, so that a misplaced flag is seen at once. */
-export function settingsLine({ run: { settings } }: Ledger): string {
-  const { mode, topic, reviewers, fixer, scope, checks, max_rounds: rounds } = settings;
-  return [
-    `${mode} ${JSON.stringify(topic)}`,
-    `reviewer ${reviewers.map(formatSpec).join(" + ")}`,
-    mode !== "review" && `fixer ${formatSpec(fixer)}`,
-    mode === "improve" && `scope ${listSome(scope, 5)}`,
-    mode === "improve" && (checks.commands.length > 0 ? `check ${checks.commands.join(" + ")}` : "no check"),
-    mode !== "review" && `at most ${rounds} ${mode === "plan" ? "persona" : "fix"} round${rounds === 1 ? "" : "s"}`,
-  ]
-    .filter(Boolean)
-    .join("; ");
 }

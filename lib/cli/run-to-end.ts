@@ -1,12 +1,12 @@
-import { clientTrust } from "../agents/clients/client-trust.ts";
-import { resolveInstalled } from "../agents/installed.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { refusal } from "../engine/state/refusal.ts";
 import type { Result } from "../engine/state/result.ts";
+import { withAgentsConfirmed } from "../request/confirm-agents.ts";
+import type { RunPlan } from "../request/run-plan.ts";
 import { drive } from "../run/drive.ts";
 import { giveUp } from "../run/give-up.ts";
 import { resumeFrom } from "../run/resume/resume.ts";
-import { type RunPlan, startRun } from "../run/start.ts";
+import { startRun } from "../run/start.ts";
 import { stopRun } from "../run/step.ts";
 import { ownerFor } from "../store/owner.ts";
 import { onInterruption } from "../system/process/interruption.ts";
@@ -73,34 +73,4 @@ export async function runAndShow(
   );
   const code = showResult(result, { json, mode: plan.settings.mode });
   return signalCode ?? code;
-}
-
-/** Completes the agents' names, or notes the one that is missing, before anyone is paid. */
-export async function withAgentsConfirmed(plan: RunPlan): Promise<RunPlan> {
-  const { settings } = plan;
-  const { reviewers, fixer, finalizer, mode } = settings;
-  const writers = mode === "review" ? [] : mode === "plan" || !finalizer ? [fixer] : [fixer, finalizer];
-  const found = await resolveInstalled([...reviewers, ...writers], {
-    cwd: plan.repository.root,
-    ...clientTrust(settings),
-  });
-  if (!Array.isArray(found)) {
-    return {
-      ...plan,
-      obstacle: {
-        reason: reviewers.includes(found.spec) ? "reviewer-unavailable" : "fixer-failed",
-        message: found.message,
-      },
-    };
-  }
-  const [foundFixer = fixer, foundFinalizer = finalizer] = found.slice(reviewers.length);
-  return {
-    ...plan,
-    settings: {
-      ...settings,
-      reviewers: found.slice(0, reviewers.length),
-      fixer: foundFixer,
-      finalizer: foundFinalizer,
-    },
-  };
 }

@@ -1,5 +1,6 @@
-import { clip, oneLine, plural } from "../text.ts";
-import type { Round } from "./state/ledger.ts";
+import { clip, listSome, oneLine, plural } from "../text.ts";
+import { formatSpec } from "./state/agent-spec.ts";
+import type { Ledger, Round } from "./state/ledger.ts";
 import type { Result } from "./state/result.ts";
 import type { Mode } from "./state/settings.ts";
 import { SEVERITIES } from "./state/severity.ts";
@@ -58,4 +59,19 @@ const ACTIVITY: Record<Work["kind"], string> = {
 export function activityOf(work: Work): string {
   const count = work.kind === "fix" ? ` ${plural(work.ids.length, "finding")}` : "";
   return `${ACTIVITY[work.kind]}${count}${isAgentWork(work) ? ` (${clip(oneLine(workerOf(work)), 80)})` : ""}`;
+}
+
+/** The settings in force, so that a misplaced flag is seen at once. */
+export function settingsLine({ run: { settings } }: Ledger): string {
+  const { mode, topic, reviewers, fixer, scope, checks, max_rounds: rounds } = settings;
+  return [
+    `${mode} ${JSON.stringify(topic)}`,
+    `reviewer ${reviewers.map(formatSpec).join(" + ")}`,
+    mode !== "review" && `fixer ${formatSpec(fixer)}`,
+    mode === "improve" && `scope ${listSome(scope, 5)}`,
+    mode === "improve" && (checks.commands.length > 0 ? `check ${checks.commands.join(" + ")}` : "no check"),
+    mode !== "review" && `at most ${rounds} ${mode === "plan" ? "persona" : "fix"} round${rounds === 1 ? "" : "s"}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }

@@ -1,6 +1,6 @@
 import { win32 } from "node:path";
 import { isProven } from "../engine/rounds/outcome.ts";
-import { type Finding, isUnsettled, placeOf } from "../engine/state/finding.ts";
+import { type Finding, isUnsettled } from "../engine/state/finding.ts";
 import type { Ledger, Round } from "../engine/state/ledger.ts";
 import { currentRound, phaseOf } from "../engine/state/phase.ts";
 import { findingsOf, isBlocking, usageOf } from "../engine/state/queries.ts";
@@ -70,10 +70,6 @@ export function outcomeLine(ledger: Ledger): string {
   return ledger.result
     ? headline(ledger.result, ledger.run.settings.mode)
     : `Not finished: ${phaseOf(ledger)}, round ${currentRound(ledger)}.`;
-}
-
-export function whereIs(finding: Finding): string {
-  return finding.heading ? `under "${finding.heading}"` : placeOf(finding);
 }
 
 export function standingOf(finding: Finding): string {

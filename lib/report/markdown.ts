@@ -1,5 +1,6 @@
 import { formatSpec } from "../engine/state/agent-spec.ts";
 import type { Finding } from "../engine/state/finding.ts";
+import { whereIs } from "../engine/state/finding.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { decisionsInForce } from "../engine/state/queries.ts";
 import { SEVERITIES } from "../engine/state/severity.ts";
@@ -17,7 +18,6 @@ import {
   seriesLine,
   standingOf,
   topicOf,
-  whereIs,
 } from "./contents.ts";
 import { inert } from "./inert.ts";
 

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { parseSpec } from "../agents/parse-spec.ts";
+import { parseSpec, type SpecOption } from "../agents/parse-spec.ts";
 import { type AgentSpec, isModel } from "../engine/state/agent-spec.ts";
 import type { Settings } from "../engine/state/settings.ts";
 import { InputError } from "../errors.ts";
 import { shellWord } from "../text.ts";
-import { CONFIG_FILE, type Options, type SpecOption } from "./config/options.ts";
+import { CONFIG_FILE, type Options } from "./config/options.ts";
 import { readConfig } from "./config/read-config.ts";
 import { isMeantFor } from "./model-owner.ts";
 import { commandsIn, untrustedCommands } from "./trust/trust.ts";

@@ -7,12 +7,12 @@ import type { Violation } from "../engine/state/series.ts";
 import { rehome } from "../engine/state/snapshots-in.ts";
 import type { Snapshot } from "../engine/state/tree-facts.ts";
 import { InputError } from "../errors.ts";
+import type { RunPlan } from "../request/run-plan.ts";
 import { trackedAmong } from "../system/git/repository.ts";
 import { TooLargeError } from "../system/limits.ts";
 import type { WorkingTree } from "../system/snapshots/types.ts";
 import { listSome } from "../text.ts";
 import { observe, observeMove } from "./observe.ts";
-import type { RunPlan } from "./start.ts";
 
 type Previous = Ledger | Memory | null;
 

@@ -1,8 +1,8 @@
 import type { PreparedReview } from "../request/review/prepare.ts";
+import type { RunPlan } from "../request/run-plan.ts";
 import { checkOutForReview, newWorktreePath, retireReviewTree, sweepWorktrees } from "../store/review-worktrees.ts";
 import { warn } from "../system/output.ts";
 import { onInterruption } from "../system/process/interruption.ts";
-import type { RunPlan } from "./start.ts";
 
 /**
  * Calls `work` with the plan, a pull request being checked out first. Its worktree goes when the work ends, however it

@@ -1,13 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { beginRun } from "../engine/begin.ts";
-import type { Finding } from "../engine/state/finding.ts";
 import { isWhole, type Ledger } from "../engine/state/ledger.ts";
 import { refusal } from "../engine/state/refusal.ts";
-import type { HaltReason, Result } from "../engine/state/result.ts";
+import type { Result } from "../engine/state/result.ts";
 import type { RunStart } from "../engine/state/run.ts";
-import type { Settings } from "../engine/state/settings.ts";
 import { notesOnNotUtf8, notUtf8InTarget } from "../request/not-utf8.ts";
+import type { RunPlan } from "../request/run-plan.ts";
 import { shelveRunFiles, takeIn } from "../store/between-runs.ts";
 import { type Place, placeFor } from "../store/ledger-address.ts";
 import { withLock } from "../store/lock.ts";
@@ -15,30 +14,12 @@ import { readStored } from "../store/read.ts";
 import { sweepWorktrees } from "../store/review-worktrees.ts";
 import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder, notesOnMove } from "../store/run-folder.ts";
 import { treeOf } from "../store/work-tree.ts";
-import type { Repository } from "../system/snapshots/types.ts";
 import { listSome, paragraphs } from "../text.ts";
 import { isSpentBranch, prepareBranch } from "./branch/prepare.ts";
 import { busyMessage, makeWay, writesInPlace } from "./competing-runs.ts";
 import { carryOver, lookAtStart } from "./inherit.ts";
 import { pruneSnapshots } from "./prune.ts";
 import { commit } from "./save-step.ts";
-
-/** A run whose input has been validated. */
-export interface RunPlan {
-  repository: Repository;
-  settings: Settings;
-  /** An absolute path, if the user chose the run's folder. */
-  out?: string;
-  /** A worktree that the caller made to be reviewed, in place of the user's own tree. */
-  workRoot?: string;
-  decision: string | null;
-  fresh: boolean;
-  notes: string[];
-  /** Findings of another run that this one is to deal with. */
-  handedOver?: readonly Finding[];
-  /** Known before the start to make the run impossible, such as a reviewer that is not installed. */
-  obstacle?: { reason: HaltReason; message: string };
-}
 
 export type Driver = Pick<RunStart, "driver" | "owner" | "token">;
 export type Started = { place: Place; ledger: Ledger } | { refused: Result };

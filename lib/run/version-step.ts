@@ -7,20 +7,17 @@ import type { Ledger } from "../engine/state/ledger.ts";
 import type { Snapshot } from "../engine/state/tree-facts.ts";
 import { readIfPresent } from "../system/files.ts";
 import { statInside } from "../system/inside.ts";
-import { foldersUpFrom, marketplaceManifest, pluginManifest } from "../system/plugin-manifest.ts";
+import {
+  entrySchema,
+  foldersUpFrom,
+  manifestIn,
+  marketplaceManifest,
+  pluginManifest,
+} from "../system/plugin-manifest.ts";
 import type { WorkingTree } from "../system/snapshots/types.ts";
 import { cleanText } from "../text.ts";
 
-const entrySchema = z.object({
-  name: z.string().optional(),
-  version: z.string().optional(),
-  source: z.unknown().optional(),
-});
 const marketplaceSchema = z.object({ plugins: z.array(entrySchema) });
-
-export function manifestIn(text: string | null | undefined): z.infer<typeof entrySchema> {
-  return entrySchema.safeParse(parse(cleanText(text ?? ""))).data ?? {};
-}
 
 /** Sets a plugin's version to one patch step above where the series began, whatever a fixer made of it. Returns notes. */
 export async function setVersion(tree: WorkingTree, { run, series }: Ledger): Promise<string[]> {

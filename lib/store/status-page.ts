@@ -1,10 +1,10 @@
 import type { Finding } from "../engine/state/finding.ts";
+import { whereIs } from "../engine/state/finding.ts";
 import type { Ledger, Round } from "../engine/state/ledger.ts";
 import { currentRound, phaseOf } from "../engine/state/phase.ts";
 import { findingsOf, unsettledBlockers } from "../engine/state/queries.ts";
 import { bySeverity } from "../engine/state/severity.ts";
 import { headline, proofLine, roundLine } from "../engine/wording.ts";
-import { whereIs } from "../report/contents.ts";
 import { block, inline } from "../system/markdown-text.ts";
 import { paragraphs } from "../text.ts";
 

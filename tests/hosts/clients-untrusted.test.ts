@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withAgentsConfirmed } from "../../lib/cli/run-to-end.ts";
+import { withAgentsConfirmed } from "../../lib/request/confirm-agents.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 import { ask, FIX, FLAWED, REVIEW, scriptClaude, scriptCodex } from "./support/agent-call.ts";
 import { inTurn, useTool } from "./support/index.ts";

@@ -1,12 +1,13 @@
 import { quoted } from "../../agents/prompts/common.ts";
-import { settingsLine } from "../../cli/progress.ts";
-import { withAgentsConfirmed } from "../../cli/run-to-end.ts";
+import { settingsLine } from "../../engine/wording.ts";
 import { InputError } from "../../errors.ts";
+import { withAgentsConfirmed } from "../../request/confirm-agents.ts";
 import { preparePlan } from "../../request/plan/prepare.ts";
 import { type PlanRequest, planSubject } from "../../request/plan/subject.ts";
 import { prepareReview, type ReviewRequest } from "../../request/review/prepare.ts";
+import type { RunPlan } from "../../request/run-plan.ts";
 import { withReviewTree } from "../../run/review-tree.ts";
-import { type RunPlan, type Started, startRun } from "../../run/start.ts";
+import { type Started, startRun } from "../../run/start.ts";
 import { ownerFor } from "../../store/owner.ts";
 import { sweepWorktrees } from "../../store/review-worktrees.ts";
 import { removeInside } from "../../system/inside.ts";

@@ -7,7 +7,7 @@ import { parseOptions } from "../../request/config/read-config.ts";
 import { configKey } from "../../request/config/validate-options.ts";
 import { planImprove } from "../../request/plan-improve.ts";
 import { planPr } from "../../request/plan-pr.ts";
-import type { RunPlan } from "../../run/start.ts";
+import type { RunPlan } from "../../request/run-plan.ts";
 import { clip } from "../../text.ts";
 import { checksum, decodeArgs, isMapping } from "./protocol.ts";
 

@@ -7,7 +7,13 @@ import { FORMATS, renderReport } from "../../report/formats.ts";
 import { readRoundFiles } from "../../report/round-files.ts";
 import { storedSource } from "../../report/source.ts";
 import { busyMessage, makeWay } from "../../run/competing-runs.ts";
-import { keepOutOfTree, type Manifest, manifestSchema, writeFiles } from "../../run/resume/artifact-files.ts";
+import {
+  keepOutOfTree,
+  leftOutNotes,
+  type Manifest,
+  manifestSchema,
+  writeFiles,
+} from "../../run/resume/artifact-files.ts";
 import { pathsOfPatch } from "../../run/resume/patch.ts";
 import { digest, type Place, snapshotStore } from "../../store/ledger-address.ts";
 import { withLock } from "../../store/lock.ts";
@@ -17,7 +23,7 @@ import { storedTreeOf } from "../../store/work-tree.ts";
 import { namesIn, statOf } from "../../system/disk.ts";
 import { assertNoPlantedLink } from "../../system/named-output.ts";
 import { loadRecord } from "../../system/snapshots/records.ts";
-import { jsonText, listSome } from "../../text.ts";
+import { jsonText } from "../../text.ts";
 
 export interface SavedArtifact {
   ledger: Ledger;
@@ -42,12 +48,6 @@ export async function saveArtifact(place: Place, folder: string): Promise<SavedA
   await keepOutOfTree(place.repository.root, resolved(folder));
   writeFiles(folder, files);
   return { ledger, manifest, notes: leftOutNotes(manifest) };
-}
-
-export function leftOutNotes({ left_out: paths }: Manifest): string[] {
-  return paths.length === 0
-    ? []
-    : [`The patch lacks the changes to ${listSome(paths)}: each is protected, too large, or not the loop's work.`];
 }
 
 function assertFree(folder: string): void {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { parseSpec } from "../../agents/parse-spec.ts";
+import { parseSpec, type SpecOption } from "../../agents/parse-spec.ts";
 import { messageOf } from "../../errors.ts";
-import { CONFIG_FILE, type Options, type SpecOption } from "../../request/config/options.ts";
+import { CONFIG_FILE, type Options } from "../../request/config/options.ts";
 import { readConfig } from "../../request/config/read-config.ts";
 import { loadOptions } from "../../request/settings.ts";
 import { homeRepository } from "../../store/locate.ts";

@@ -2,12 +2,10 @@ import { plural } from "../../text.ts";
 import { escalate } from "../rounds/escalation.ts";
 import { openFixRound } from "../rounds/fix-round.ts";
 import { openReview } from "../rounds/review-round.ts";
-import { placeOf } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Next } from "../state/next.ts";
 import { isReviewed, latestRound, pendingBlockers } from "../state/queries.ts";
 import { halt, note } from "../state/record.ts";
-import type { Report } from "../state/replies.ts";
 import type { Persona } from "../state/task.ts";
 
 const PANEL: readonly Persona[] = ["engineer", "integrity", "operations"];
@@ -63,12 +61,4 @@ function personasFor(unheard: readonly Persona[], round: number, panel: boolean)
 function isGone({ run, series }: Ledger): boolean {
   const change = series.changed.find(({ path }) => path === run.settings.target);
   return change ? change.status === "deleted" : !run.settings.plan?.from_draft;
-}
-
-/** Only the plan can be mended, so a report that cites the code that the plan speaks of is about the plan. */
-export function onThePlan({ run }: Ledger, report: Report): Report {
-  const { mode, target } = run.settings;
-  if (mode !== "plan" || report.file === target) return report;
-  const evidence = report.file === "" ? report.evidence : `${placeOf(report)}: ${report.evidence}`;
-  return { ...report, file: target, line: 0, evidence };
 }

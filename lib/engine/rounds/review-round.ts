@@ -1,12 +1,11 @@
 import { fileReports } from "../findings/reports.ts";
 import { applyRulings, judgesOf } from "../findings/rulings.ts";
-import { onThePlan } from "../modes/plan.ts";
 import { formatSpec } from "../state/agent-spec.ts";
-import { isFromReview, isUnsettled } from "../state/finding.ts";
+import { isFromReview, isUnsettled, placeOf } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Observation } from "../state/observation.ts";
 import { findingsOf, pendingBlockers, unsettledBlockers } from "../state/queries.ts";
-import type { ReviewReply } from "../state/replies.ts";
+import type { Report, ReviewReply } from "../state/replies.ts";
 import type { Heard } from "../state/run.ts";
 import { countBySeverity } from "../state/severity.ts";
 import type { Persona, ReviewWork } from "../state/task.ts";
@@ -98,4 +97,12 @@ export function closeReview(ledger: Ledger, seen: Observation): void {
     blockers: pendingBlockers(ledger).length,
     fix: null,
   });
+}
+
+/** Only the plan can be mended, so a report that cites the code that the plan speaks of is about the plan. */
+function onThePlan({ run }: Ledger, report: Report): Report {
+  const { mode, target } = run.settings;
+  if (mode !== "plan" || report.file === target) return report;
+  const evidence = report.file === "" ? report.evidence : `${placeOf(report)}: ${report.evidence}`;
+  return { ...report, file: target, line: 0, evidence };
 }

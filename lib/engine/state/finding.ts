@@ -96,3 +96,7 @@ export function placeOf({ file, line }: { file: string; line: number }): string 
   if (file === "") return "the project";
   return line > 0 ? `${file}:${line}` : file;
 }
+
+export function whereIs(finding: Finding): string {
+  return finding.heading ? `under "${finding.heading}"` : placeOf(finding);
+}

@@ -92,3 +92,6 @@ export function originsOf(edits: readonly Edit[], marks: readonly Mark[]): Map<s
   }
   return origins;
 }
+
+/** The step of the commit that holds the user's uncommitted work. */
+export const TAKEN_ALONG = "uncommitted";

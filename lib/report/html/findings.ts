@@ -1,6 +1,7 @@
 import { isProven } from "../../engine/rounds/outcome.ts";
 import type { Finding, HistoryEntry } from "../../engine/state/finding.ts";
-import { type FindingGroups, GROUP_TITLES, GROUPS, standingOf, whereIs } from "../contents.ts";
+import { whereIs } from "../../engine/state/finding.ts";
+import { type FindingGroups, GROUP_TITLES, GROUPS, standingOf } from "../contents.ts";
 import { html, type Markup } from "./markup.ts";
 import type { RunLabel } from "./rounds.ts";
 

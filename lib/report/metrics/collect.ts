@@ -1,7 +1,6 @@
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { isReviewed, openMinors, unsettledBlockers, usageOf } from "../../engine/state/queries.ts";
-import { manifestIn } from "../../run/version-step.ts";
-import { pluginManifest } from "../../system/plugin-manifest.ts";
+import { manifestIn, pluginManifest } from "../../system/plugin-manifest.ts";
 import type { WorkingTree } from "../../system/snapshots/types.ts";
 import { isNarration } from "./narration.ts";
 

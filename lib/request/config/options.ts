@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { specOptionSchema } from "../../agents/parse-spec.ts";
 import { MAX_ROUNDS } from "../../engine/state/settings.ts";
 import { SEVERITIES } from "../../engine/state/severity.ts";
 
@@ -16,20 +17,12 @@ function listOf<Item extends z.ZodType>(item: Item) {
   return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
 }
 
-export const namedAgentSchema = z.strictObject({
-  kind: z.enum(["agent", "skill"]),
-  name: text,
-  notes: z.string().optional(),
-});
-const spec = z.union([text, namedAgentSchema], { error: "must be a SPEC, or {kind: agent | skill, name}" });
-export type SpecOption = z.infer<typeof spec>;
-
 /** Every option of a run under its config key. The flag is the key with dashes; the workflow takes either spelling. */
 export const optionsSchema = z
   .strictObject({
-    reviewer: listOf(spec).describe("who reviews; several make a panel"),
-    fixer: spec.describe("who fixes (default: claude)"),
-    finalizer: spec.describe("who cleans up after a clean review (default: the fixer, if it is a model)"),
+    reviewer: listOf(specOptionSchema).describe("who reviews; several make a panel"),
+    fixer: specOptionSchema.describe("who fixes (default: claude)"),
+    finalizer: specOptionSchema.describe("who cleans up after a clean review (default: the fixer, if it is a model)"),
     reviewer_model: text.describe("the reviewers' model"),
     reviewer_effort: text.describe("the reviewers' reasoning effort"),
     fixer_model: text.describe("the fixer's model"),

@@ -1,12 +1,12 @@
 import type { AgentSpec } from "../../engine/state/agent-spec.ts";
 import { literalGlob } from "../../engine/state/scope.ts";
 import { InputError } from "../../errors.ts";
-import type { RunPlan } from "../../run/start.ts";
 import { initRepository } from "../../system/git/repository.ts";
 import { notesOnOldDecisions } from "../earlier-ledger.ts";
 import { modeOptions, withReviewer } from "../mode-options.ts";
 import { notesOnModels } from "../model-owner.ts";
 import { initialisedNote } from "../plan-improve.ts";
+import type { RunPlan } from "../run-plan.ts";
 import { flagsOf, settingsFrom } from "../settings.ts";
 import { assertWatched } from "./plan-file.ts";
 import type { PlanRequest, PlanSubject } from "./subject.ts";

@@ -1,9 +1,9 @@
 import { formatSpec } from "../../engine/state/agent-spec.ts";
 import { InputError } from "../../errors.ts";
-import type { RunPlan } from "../../run/start.ts";
 import { tryGit } from "../../system/git/git.ts";
 import { shellWord } from "../../text.ts";
 import { planPr } from "../plan-pr.ts";
+import type { RunPlan } from "../run-plan.ts";
 import type { PreparedReview, ReviewRequest } from "./prepare.ts";
 
 /** The improve run that would follow the review. It is planned first, so that a refusal comes before anyone is paid. */

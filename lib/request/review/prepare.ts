@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { InputError } from "../../errors.ts";
-import type { RunPlan } from "../../run/start.ts";
 import { sweepWorktrees } from "../../store/review-worktrees.ts";
 import { tryGit } from "../../system/git/git.ts";
 import { findRepository } from "../../system/git/repository.ts";
@@ -13,6 +12,7 @@ import { earlierLedger, notesOnOldDecisions } from "../earlier-ledger.ts";
 import { modeOptions, withReviewer } from "../mode-options.ts";
 import { notesOnModels } from "../model-owner.ts";
 import { notesOnNotUtf8 } from "../not-utf8.ts";
+import type { RunPlan } from "../run-plan.ts";
 import { assertNotEmptyDecision, flagsOf, type GivenOptions, settingsFrom } from "../settings.ts";
 import { baseOfChange } from "../targets/base.ts";
 import { type Change, type Range, readChange } from "./change.ts";

@@ -1,6 +1,7 @@
+import type { SpecOption } from "../../agents/parse-spec.ts";
 import { parseSpec } from "../../agents/parse-spec.ts";
 import { InputError } from "../../errors.ts";
-import type { Options, SpecOption } from "../config/options.ts";
+import type { Options } from "../config/options.ts";
 import { readAllowed, updateAllowed } from "./trust-store.ts";
 import { committedConfig } from "./trusted-commit.ts";
 

@@ -2,6 +2,7 @@ import { join, posix } from "node:path";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { findingsByIds, latestRound } from "../../engine/state/queries.ts";
 import type { Branch } from "../../engine/state/series.ts";
+import { TAKEN_ALONG } from "../../engine/state/series.ts";
 import type { CodeReply } from "../../engine/state/task.ts";
 import { inert } from "../../report/inert.ts";
 import { type Place, privateFolder } from "../../store/ledger-address.ts";
@@ -16,9 +17,6 @@ import { dueForCommit } from "./unsaved.ts";
 
 const FINDINGS_IN_MESSAGE = 200;
 const FALLBACK_IDENTITY = ["user.name=code-improver", "user.email=code-improver@localhost"];
-
-/** The step of the commit that holds the user's uncommitted work. */
-export const TAKEN_ALONG = "uncommitted";
 
 export function hasOwnCommits({ commits }: Branch): boolean {
   return commits.some(({ branch }) => !branch.endsWith(`/${TAKEN_ALONG}`));

@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, readlinkSync, rmdirSync, rmSync, 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Branch } from "../../engine/state/series.ts";
+import { TAKEN_ALONG } from "../../engine/state/series.ts";
 import type { Settings } from "../../engine/state/settings.ts";
 import { InputError } from "../../errors.ts";
 import { entriesIn, statOf } from "../../system/disk.ts";
@@ -11,7 +12,7 @@ import { obstacleAbove, removeInside, statInside } from "../../system/inside.ts"
 import { foldersAbove, onDisk, parentOf, splitNul } from "../../system/names.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
 import { listSome } from "../../text.ts";
-import { branchName, commitPaths, TAKEN_ALONG } from "./commits.ts";
+import { branchName, commitPaths } from "./commits.ts";
 
 /** The user's uncommitted work: what may go on a branch, and what never does. */
 export interface UncommittedWork extends Staging {

@@ -4,6 +4,7 @@ import { hideFromGit } from "../../store/save.ts";
 import { pathWithin } from "../../system/files.ts";
 import { git } from "../../system/git/git.ts";
 import { obstacleAbove, removeInside, writeInside } from "../../system/inside.ts";
+import { listSome } from "../../text.ts";
 
 export const manifestSchema = z.object({
   format: z.literal("code-improver-artifact-1"),
@@ -34,4 +35,10 @@ export async function keepOutOfTree(root: string, folder: string): Promise<void>
   if (inside === "." || (await git(root, ["--literal-pathspecs", "ls-files", "--", inside])) !== "")
     throw new InputError(`${folder} holds files of the project.`, "Give the artifact a folder of its own.");
   hideFromGit(root, folder);
+}
+
+export function leftOutNotes({ left_out: paths }: Manifest): string[] {
+  return paths.length === 0
+    ? []
+    : [`The patch lacks the changes to ${listSome(paths)}: each is protected, too large, or not the loop's work.`];
 }

@@ -1,11 +1,11 @@
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { InputError } from "../../errors.ts";
+import type { RunPlan } from "../../request/run-plan.ts";
 import { snapshotStore } from "../../store/ledger-address.ts";
 import { GitError, tryGit } from "../../system/git/git.ts";
 import { createStore } from "../../system/snapshots/store.ts";
 import { listSome } from "../../text.ts";
 import { carryOver } from "../inherit.ts";
-import type { RunPlan } from "../start.ts";
 import { forbiddenAmong, pathsOfPatch, uncommittedAmong } from "./patch.ts";
 import type { Artifact } from "./read-artifact.ts";
 
