@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { MAX_REPLY_BYTES } from "../../lib/agents/replies/limits.ts";
-import { call, requestFor } from "../replies/call-command.ts";
-import { badReply, FINDING, failed } from "../replies/samples.ts";
 import { makeFolder } from "../support/repo.ts";
+import { call, requestFor } from "./replies/call-command.ts";
+import { badReply, FINDING, failed } from "./replies/samples.ts";
 
 const CLEAN = { findings: [] };
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { call, requestFor } from "../replies/call-command.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
+import { call, requestFor } from "./replies/call-command.ts";
 
 const FILES = [
   "web/src/c.js",

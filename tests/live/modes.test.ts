@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
-import { resultOf } from "../modes/support.ts";
+import { resultOf } from "../request/review-support.ts";
 import { ledgerOf } from "../support/cli.ts";
 import { makeRepo, projectRoot } from "../support/repo.ts";
 

@@ -1,0 +1,24 @@
+import { callCommand } from "../../../lib/agents/clients/command.ts";
+
+export const requestFor = (role) => ({
+  role,
+  round: 1,
+  target: "src",
+  scope: ["src/**"],
+  decisions: ["don't $(touch x)"],
+  findings: [],
+  prompt: "Look",
+});
+
+export function call(command, role, root, more = {}) {
+  return callCommand(command, {
+    spec: { kind: "command", command },
+    request: requestFor(role),
+    root,
+    timeoutMs: 60_000,
+    pluginDirs: [],
+    untrusted: false,
+    costLeftUsd: null,
+    ...more,
+  });
+}
