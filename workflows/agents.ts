@@ -1,10 +1,10 @@
 import { installHint, matchName } from "../lib/agents/names.ts";
 import type { HostTask } from "../lib/claude-code/workflow/protocol.ts";
-import type { FailErrand } from "../lib/claude-code/workflow/relay-request.ts";
+import type { FailureReport } from "../lib/claude-code/workflow/relay-request.ts";
 import { clip, duration, listSome, oneLine } from "../lib/text.ts";
 import { host, wordsOf } from "./host.ts";
 
-type Outcome = { reply: unknown } | Pick<FailErrand, "how" | "message">;
+type Outcome = { reply: unknown } | Pick<FailureReport, "how" | "message">;
 
 /** The host queues agents, and on a small machine runs no more than this at once. */
 const LEAST_AT_ONCE = 2;

@@ -1,17 +1,17 @@
 import {
   type Answer,
-  beginErrand,
+  beginRequest,
   type HostTask,
   isMapping,
   MARKER,
   type Stage,
 } from "../lib/claude-code/workflow/protocol.ts";
-import type { Errand } from "../lib/claude-code/workflow/relay-request.ts";
+import type { RelayRequest } from "../lib/claude-code/workflow/relay-request.ts";
 import { refusal } from "../lib/engine/state/refusal.ts";
 import type { HaltReason, Result } from "../lib/engine/state/result.ts";
 import { Agents } from "./agents.ts";
 import { host } from "./host.ts";
-import { sendErrand } from "./relay.ts";
+import { sendRequest } from "./relay.ts";
 
 const NO_HOOK =
   "The plugin's hook did not answer, so nothing could be recorded or guarded. Hooks may be disabled, or `node` missing: `code-improver doctor` tells. The command line needs no hooks: `code-improver run <target> --reviewer <SPEC>`.";
@@ -40,7 +40,7 @@ export class Run {
   }
 
   begin(args: unknown): Promise<void> {
-    return this.relay(beginErrand(args), "task-failed");
+    return this.relay(beginRequest(args), "task-failed");
   }
 
   wait(): Promise<void> {
@@ -76,10 +76,10 @@ export class Run {
     }
   }
 
-  private async relay(errand: Errand, reasonIfLost: HaltReason): Promise<void> {
-    const outcome = await sendErrand(errand, this.latest?.patienceMs ?? 0);
+  private async relay(request: RelayRequest, reasonIfLost: HaltReason): Promise<void> {
+    const outcome = await sendRequest(request, this.latest?.patienceMs ?? 0);
     if ("lost" in outcome) {
-      const cause = "message" in errand ? `${errand.message} ` : "";
+      const cause = "message" in request ? `${request.message} ` : "";
       const remedy = "What the ledger holds is whole: run again to carry on, or close it with `code-improver cancel`.";
       this.result ??= refusal(reasonIfLost, `${cause}The relay agent failed: ${outcome.lost} ${remedy}`);
     } else if (!this.hear(outcome.reply)) this.result ??= refusal("hooks-unavailable", NO_HOOK);

@@ -7,5 +7,5 @@ if (job === "end-session") {
   await endSession({ cwd, session_id: id });
 } else {
   const found = await findRun({ cwd }, id);
-  if (found) await work(found.place, found.ledger);
+  if (found) await work(found.address, found.ledger);
 }

@@ -9,7 +9,7 @@ import { withoutPassingTests } from "./tap.ts";
 import type { CheckContext } from "./types.ts";
 
 /** Where a check runs: the user's tree, or a copy of it. */
-export interface Place {
+export interface CheckLocation {
   root: string;
   env?: Record<string, string | undefined>;
 }
@@ -29,14 +29,14 @@ const ENVIRONMENT = {
 };
 
 /** One run of one command. It has passed if it exits with 0. Rejects if the run is cancelled. */
-export async function runCheck(context: CheckContext, command: string, place: Place): Promise<CheckResult> {
+export async function runCheck(context: CheckContext, command: string, location: CheckLocation): Promise<CheckResult> {
   const { settings, signal, onSpawn } = context;
-  const cwd = resolve(place.root, settings.dir);
+  const cwd = resolve(location.root, settings.dir);
   const freshReports = settings.report === null ? null : await watchReports(resolve(cwd, settings.report));
   const run = await runProcess({
     command: { shell: command },
     cwd,
-    env: { ...ENVIRONMENT, ...ciFor(context, command), ...place.env },
+    env: { ...ENVIRONMENT, ...ciFor(context, command), ...location.env },
     timeoutMs: settings.timeout_seconds * 1000,
     maxOutputBytes: PARSED_BYTES,
     signal,
@@ -51,7 +51,7 @@ export async function runCheck(context: CheckContext, command: string, place: Pl
     flaky: false,
     ending: endingOf(run, settings.timeout_seconds),
     output: bounded([stdout, stderr].filter((text) => text !== "").join("\n")),
-    failing: passed ? [] : namedFailures({ ...run, stdout }, (await freshReports?.()) ?? [], place.root),
+    failing: passed ? [] : namedFailures({ ...run, stdout }, (await freshReports?.()) ?? [], location.root),
   };
 }
 

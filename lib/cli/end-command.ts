@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { headline } from "../engine/wording.ts";
 import { EXIT } from "../report/exit-codes.ts";
-import { placesIn } from "../store/ledger-address.ts";
+import { addressesIn } from "../store/ledger-address.ts";
 import { homeRepository, requireLedgers } from "../store/locate.ts";
 import { ownerState } from "../store/owner.ts";
 import { endProcesses } from "../store/processes.ts";
@@ -46,7 +46,7 @@ async function endRuns(repository: Repository, name: string | undefined, all: bo
   for (const one of chosen) ended.push(await endRun(one, reason));
 
   // A run whose ledger cannot be read can take no further step, but its agents may still be working.
-  const unread = placesIn(repository).filter(({ key }) => !stored.some(({ place }) => place.key === key));
+  const unread = addressesIn(repository).filter(({ key }) => !stored.some(({ address }) => address.key === key));
   const strays = damaged.length > 0 && name === undefined ? await Promise.all(unread.map(endProcesses)) : [];
   return { ended, problems: damaged, survivors: [...ended.flatMap(({ survivors }) => survivors), ...strays.flat()] };
 }

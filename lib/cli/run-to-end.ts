@@ -39,18 +39,18 @@ export async function runToEnd(plan: RunPlan, token: string | null = null): Prom
       token,
     });
     if ("refused" in started) return { result: started.refused, ledger: null, signalCode };
-    const { place, ledger: first } = started;
+    const { address, ledger: first } = started;
     let last = first;
-    const driven = await drive(place, first, {
+    const driven = await drive(address, first, {
       signal: interruption.signal,
       onChange: (ledger) => {
         last = ledger;
         progress.show(ledger);
       },
-    }).catch((error: unknown) => giveUp(place, last, error));
+    }).catch((error: unknown) => giveUp(address, last, error));
     const ledger =
       driven && !driven.result
-        ? await stopRun(place, first.run.id, "cancelled", "Interrupted. Run again to carry on.")
+        ? await stopRun(address, first.run.id, "cancelled", "Interrupted. Run again to carry on.")
         : driven;
     const result =
       ledger?.result ?? refusal("cancelled", `Run ${first.run.id} was superseded or rolled back by another process.`);

@@ -11,7 +11,7 @@ import type { Observation } from "./state/observation.ts";
 import { halt, note } from "./state/record.ts";
 import type { Reply, Task, Work } from "./state/task.ts";
 
-/** Enters a reply that `vet` has found to answer its task. */
+/** Enters a reply that `validateReply` has found to answer its task. */
 export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Observation): void {
   const { work } = task;
   switch (reply.kind) {

@@ -1,6 +1,6 @@
 import { advance, finish } from "./advance.ts";
 import { applyReply } from "./apply-reply.ts";
-import { followTree } from "./findings/track-edits.ts";
+import { trackEdits } from "./findings/track-edits.ts";
 import { haltOnBudget } from "./rounds/budget.ts";
 import { trackFix } from "./rounds/fix-round.ts";
 import { guard } from "./rounds/guard.ts";
@@ -14,7 +14,7 @@ import type { Usage } from "./state/replies.ts";
 import type { HaltReason } from "./state/result.ts";
 import type { Signal } from "./state/run.ts";
 import { isAgentWork, type Reply, type Task, type Work, workerOf } from "./state/task.ts";
-import { vet } from "./validate-reply.ts";
+import { validateReply } from "./validate-reply.ts";
 
 export type Event =
   | { kind: "reply"; ticket: string; reply: Reply; usage: Usage }
@@ -67,7 +67,7 @@ export function takeInTree(ledger: Ledger, work: Work | null | undefined, seen: 
   if (work) guard(ledger, work, seen);
   if (work) followSetup(ledger, work, seen.change.files);
   if (work?.kind === "fix") trackFix(ledger, work, seen);
-  followTree(ledger, seen);
+  trackEdits(ledger, seen);
 }
 
 function look(ledger: Ledger, work: Work | undefined, { seen, ledgerTampered }: Circumstances): Observation {
@@ -117,7 +117,7 @@ function account({ run }: Ledger, { work, issued_at }: Task, usage: Usage): void
 }
 
 function receive(ledger: Ledger, task: Task, given: Reply, seen: Observation): void {
-  const reply = vet(ledger, task, given, seen);
+  const reply = validateReply(ledger, task, given, seen);
   if (reply.kind === "repair" && !haltOnBudget(ledger)) {
     task.problems.push(reply.problem);
     task.issued_at = ledger.run.updated_at;

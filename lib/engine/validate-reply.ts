@@ -27,7 +27,7 @@ const EXPECTED: Record<Work["kind"], Reply["kind"]> = {
 };
 
 /** The reply to act on, which is a failure if it does not answer its task; or what a model is asked to repair. */
-export function vet(
+export function validateReply(
   ledger: Ledger,
   task: Task,
   given: Reply,

@@ -20,8 +20,8 @@ export interface Source {
   tree: WorkingTree | null;
 }
 
-export function storedSource({ ledger, place }: Stored): Source {
-  return { ledger, folder: ledger.run.out_dir, tree: storedTreeOf(place.repository, ledger.run) };
+export function storedSource({ ledger, address }: Stored): Source {
+  return { ledger, folder: ledger.run.out_dir, tree: storedTreeOf(address.repository, ledger.run) };
 }
 
 export function fileSource(path: string): Source {

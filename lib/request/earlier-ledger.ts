@@ -1,7 +1,7 @@
 import type { Ledger } from "../engine/state/ledger.ts";
 import { decisionsInForce } from "../engine/state/queries.ts";
 import type { Settings } from "../engine/state/settings.ts";
-import { placeFor } from "../store/ledger-address.ts";
+import { addressFor } from "../store/ledger-address.ts";
 import { readStored } from "../store/read.ts";
 import { chosenRunFolder, defaultRunFolder } from "../store/run-folder.ts";
 import type { Repository } from "../system/snapshots/types.ts";
@@ -14,7 +14,7 @@ export function earlierLedger(
   out: string | undefined,
 ): Ledger | null {
   const folder = out ? chosenRunFolder(repository, out, subject) : defaultRunFolder(repository, subject);
-  return readStored(placeFor(repository, folder))?.ledger ?? null;
+  return readStored(addressFor(repository, folder))?.ledger ?? null;
 }
 
 /** Decisions outlive a series, which may surprise someone who has moved on to another subject. */

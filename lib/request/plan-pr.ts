@@ -4,7 +4,7 @@ import type { Ledger } from "../engine/state/ledger.ts";
 import { matcherFor } from "../engine/state/scope.ts";
 import { TAKEN_ALONG } from "../engine/state/series.ts";
 import { InputError } from "../errors.ts";
-import { digest, placeFor, STATE_FOLDER } from "../store/ledger-address.ts";
+import { addressFor, digest, STATE_FOLDER } from "../store/ledger-address.ts";
 import { readStored } from "../store/read.ts";
 import { clearOfGit } from "../store/run-folder.ts";
 import { pathWithin } from "../system/files.ts";
@@ -44,7 +44,7 @@ export async function planPr(request: PrRequest): Promise<RunPlan> {
       ? join(root, clearOfGit(repository, `${STATE_FOLDER}/${folder}`))
       : resolve(realpathSync(request.cwd), request.out);
   const runFolder = pathWithin(root, out) ?? out;
-  const ledger = readStored(placeFor(repository, runFolder))?.ledger;
+  const ledger = readStored(addressFor(repository, runFolder))?.ledger;
   const open = ledger && !ledger.series.ended && !request.fresh ? ledger : undefined;
 
   const given = { ...request.options, ...(request.against && { base: request.against }) };

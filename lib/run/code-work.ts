@@ -7,7 +7,7 @@ import type { Ledger } from "../engine/state/ledger.ts";
 import { findingById } from "../engine/state/queries.ts";
 import { type Mark, originsOf } from "../engine/state/series.ts";
 import type { CodeReply, CodeWork } from "../engine/state/task.ts";
-import type { Place } from "../store/ledger-address.ts";
+import type { LedgerAddress } from "../store/ledger-address.ts";
 import { treeOf } from "../store/work-tree.ts";
 import type { Supervision } from "../system/process/run-process.ts";
 import { commitRound, rollBackRound } from "./branch/commits.ts";
@@ -18,13 +18,13 @@ import { setVersion } from "./version-step.ts";
 
 /** The tasks that need no judgement, and so no model. */
 export async function doCodeWork(
-  place: Place,
+  address: LedgerAddress,
   ledger: Ledger,
   work: CodeWork,
   supervision: Supervision,
 ): Promise<CodeReply> {
   const { run, series } = ledger;
-  const tree = await treeOf(place.repository, run);
+  const tree = await treeOf(address.repository, run);
   const known = run.settings.checks.known_failures ? series.checks : [];
   const context: CheckContext = {
     ...supervision,
@@ -48,7 +48,7 @@ export async function doCodeWork(
     case "commit":
       return { kind: "done", notes: [], branch: await commitRound(ledger) };
     case "rollback":
-      return rollBackRound(place, tree, ledger);
+      return rollBackRound(address, tree, ledger);
     case "publish":
       return publish(ledger, supervision);
   }

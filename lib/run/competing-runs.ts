@@ -5,7 +5,7 @@ import { readAll, type Stored } from "../store/read.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 import { stopLocked } from "./step.ts";
 
-export interface Way {
+export interface Competition {
   /** The live run that stands in the way. */
   blocker: Run | null;
   /** The runs that were ended here, with the overdue guard's judgement in their results. */
@@ -16,20 +16,20 @@ export interface Way {
  * Under the lock, before a write: sweeps stale runs, and takes over any run in the way whose owner is gone.
  * No ledger is deleted, and a live run of another window is never touched.
  */
-export async function makeWay(
+export async function settleCompetingRuns(
   repository: Repository,
   isInTheWay: (stored: Stored) => boolean,
   newcomer?: Owner,
-): Promise<Way> {
-  const way: Way = { blocker: null, abandoned: [] };
+): Promise<Competition> {
+  const competition: Competition = { blocker: null, abandoned: [] };
   for (const stored of readAll(repository).stored) {
     const { run, result } = stored.ledger;
     if (result) continue;
     const why = whyAbandoned(run, isInTheWay(stored), newcomer);
-    if (why) way.abandoned.push(await stopLocked(stored, "abandoned", why));
-    else if (isInTheWay(stored)) way.blocker = run;
+    if (why) competition.abandoned.push(await stopLocked(stored, "abandoned", why));
+    else if (isInTheWay(stored)) competition.blocker = run;
   }
-  return way;
+  return competition;
 }
 
 function whyAbandoned(run: Run, isInTheWay: boolean, newcomer?: Owner): string | null {

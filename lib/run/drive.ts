@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../engine/state/ledger.ts";
 import type { Task } from "../engine/state/task.ts";
-import type { Place } from "../store/ledger-address.ts";
+import type { LedgerAddress } from "../store/ledger-address.ts";
 import { readStored } from "../store/read.ts";
 import { storedRevision } from "../store/revision.ts";
 import { perform } from "./perform.ts";
@@ -22,15 +22,15 @@ export interface DriveOptions {
  * Performs a run's pending tasks side by side and hands in their replies, until it has a result or nothing is left
  * to take. Returns the last ledger, or null if the run was superseded or deleted meanwhile.
  */
-export async function drive(place: Place, first: Ledger, options: DriveOptions = {}): Promise<Ledger | null> {
+export async function drive(address: LedgerAddress, first: Ledger, options: DriveOptions = {}): Promise<Ledger | null> {
   const { takes = () => true, onChange } = options;
   const leaving = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, leaving.signal]) : leaving.signal;
   const inHand = new Map<string, Promise<{ ticket: string; next: Ledger | null }>>();
 
   const attend = async (ledger: Ledger, task: Task) => {
-    const { reply, usage } = await perform(place, ledger, task, signal);
-    return { ticket: task.ticket, next: signal.aborted ? ledger : await step(place, task.ticket, reply, usage) };
+    const { reply, usage } = await perform(address, ledger, task, signal);
+    return { ticket: task.ticket, next: signal.aborted ? ledger : await step(address, task.ticket, reply, usage) };
   };
 
   let ledger: Ledger | null = first;
@@ -47,7 +47,7 @@ export async function drive(place: Place, first: Ledger, options: DriveOptions =
       const done = await Promise.race([...inHand.values(), sleep(WATCH_MS, null, { signal: tick.signal })]);
       tick.abort();
       if (done) inHand.delete(done.ticket);
-      const next: Ledger | null = done ? done.next : reloadIfChanged(place, ledger);
+      const next: Ledger | null = done ? done.next : reloadIfChanged(address, ledger);
       if (next && next.revision <= ledger.revision) continue;
       ledger = next;
       if (ledger) onChange?.(ledger);
@@ -60,8 +60,8 @@ export async function drive(place: Place, first: Ledger, options: DriveOptions =
 }
 
 /** The same run as it is stored now: another process may have moved it on, cancelled it or replaced it. */
-export function reloadIfChanged(place: Place, ledger: Ledger): Ledger | null {
-  if (storedRevision(place) === ledger.revision) return ledger;
-  const stored = readStored(place)?.ledger;
+export function reloadIfChanged(address: LedgerAddress, ledger: Ledger): Ledger | null {
+  if (storedRevision(address) === ledger.revision) return ledger;
+  const stored = readStored(address)?.ledger;
   return stored?.run.id === ledger.run.id ? stored : null;
 }

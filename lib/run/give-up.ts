@@ -2,14 +2,14 @@ import type { Ledger } from "../engine/state/ledger.ts";
 import { stillTree } from "../engine/state/observation.ts";
 import { transition } from "../engine/transition.ts";
 import { explained } from "../errors.ts";
-import type { Place } from "../store/ledger-address.ts";
+import type { LedgerAddress } from "../store/ledger-address.ts";
 import { stopRun } from "./step.ts";
 
 /** Halts a run whose step could not be taken. If even that cannot be saved, the ledger given back is in memory only. */
-export async function giveUp(place: Place, last: Ledger, error: unknown): Promise<Ledger | null> {
+export async function giveUp(address: LedgerAddress, last: Ledger, error: unknown): Promise<Ledger | null> {
   const message = explained(error);
   try {
-    return await stopRun(place, last.run.id, "task-failed", message);
+    return await stopRun(address, last.run.id, "task-failed", message);
   } catch {
     const notes = [
       "The last step is not saved and not counted here. Its edits are still in the tree; the next run judges them.",

@@ -7,7 +7,7 @@ import { usageOf } from "../engine/state/queries.ts";
 import { failure, UNKNOWN_USAGE, type Usage } from "../engine/state/replies.ts";
 import { type AgentWork, isAgentWork, type Reply, type Task } from "../engine/state/task.ts";
 import { messageOf } from "../errors.ts";
-import type { Place } from "../store/ledger-address.ts";
+import type { LedgerAddress } from "../store/ledger-address.ts";
 import { forgetProcess, registerProcess } from "../store/processes.ts";
 import type { Supervision } from "../system/process/run-process.ts";
 import { requestFor } from "./agent-request.ts";
@@ -19,12 +19,17 @@ export interface Performed {
 }
 
 /** Does one task in this process and its children. Whatever goes wrong comes back as a failure. */
-export async function perform(place: Place, ledger: Ledger, task: Task, signal?: AbortSignal): Promise<Performed> {
+export async function perform(
+  address: LedgerAddress,
+  ledger: Ledger,
+  task: Task,
+  signal?: AbortSignal,
+): Promise<Performed> {
   const pids: number[] = [];
   const onSpawn = (pid: number) => {
     pids.push(pid);
     try {
-      registerProcess(place, pid);
+      registerProcess(address, pid);
     } catch {
       // A store that cannot be written fails the next step with its remedy; the child must not be left unwatched here.
     }
@@ -32,24 +37,24 @@ export async function perform(place: Place, ledger: Ledger, task: Task, signal?:
   try {
     if (task.delay_ms > 0) await sleep(task.delay_ms, null, { signal });
     if (isAgentWork(task.work))
-      return await askAgent(place, ledger, task.work, task.problems.at(-1), { signal, onSpawn });
-    return { reply: await doCodeWork(place, ledger, task.work, { signal, onSpawn }), usage: UNKNOWN_USAGE };
+      return await askAgent(address, ledger, task.work, task.problems.at(-1), { signal, onSpawn });
+    return { reply: await doCodeWork(address, ledger, task.work, { signal, onSpawn }), usage: UNKNOWN_USAGE };
   } catch (error) {
     return { reply: failure("failed", messageOf(error)), usage: UNKNOWN_USAGE };
   } finally {
-    for (const pid of pids) forgetProcess(place, pid);
+    for (const pid of pids) forgetProcess(address, pid);
   }
 }
 
 async function askAgent(
-  place: Place,
+  address: LedgerAddress,
   ledger: Ledger,
   work: AgentWork,
   problem: string | undefined,
   supervision: Supervision,
 ): Promise<Performed> {
   const { settings, work_root: root } = ledger.run;
-  const request = await requestFor(place.repository, ledger, work);
+  const request = await requestFor(address.repository, ledger, work);
   const maxCost = settings.budget.cost_usd;
   return callAgent({
     ...supervision,

@@ -3,7 +3,7 @@ import type { Ledger, Round } from "../engine/state/ledger.ts";
 import { latestRound } from "../engine/state/queries.ts";
 import { activityOf, headline, roundLine } from "../engine/wording.ts";
 import { metricsOf } from "../report/metrics/collect.ts";
-import type { Place } from "../store/ledger-address.ts";
+import type { LedgerAddress } from "../store/ledger-address.ts";
 import { appendLog, hideFromGit, save } from "../store/save.ts";
 import { roundPage } from "../store/status-page.ts";
 import { patchOrWhyNot, storedTreeOf } from "../store/work-tree.ts";
@@ -13,9 +13,9 @@ import { writeInside } from "../system/inside.ts";
  * Stores what a transition made of `before`. The round files and metrics go first: written twice they do no harm,
  * and a ledger then never speaks of a file that is not there.
  */
-export async function commit(place: Place, before: Ledger | null, after: Ledger): Promise<Ledger> {
+export async function saveStep(address: LedgerAddress, before: Ledger | null, after: Ledger): Promise<Ledger> {
   const { run, result } = after;
-  const tree = storedTreeOf(place.repository, run);
+  const tree = storedTreeOf(address.repository, run);
   const write = (name: string, content: string | Buffer) =>
     writeInside(run.repo_root, join(run.out_dir, name), content);
   const log: string[] = before?.run.id === run.id ? [] : [`started ${run.settings.mode} on ${run.settings.target}`];
@@ -40,7 +40,7 @@ export async function commit(place: Place, before: Ledger | null, after: Ledger)
   }
   if (result) write("metrics.json", `${JSON.stringify(await metricsOf(after, tree), null, 2)}\n`);
 
-  const saved = save(place, after, before?.revision ?? null);
+  const saved = save(address, after, before?.revision ?? null);
   const knownTickets = new Set(before?.run.pending.map(({ ticket }) => ticket));
   log.push(...run.pending.filter(({ ticket }) => !knownTickets.has(ticket)).map(({ work }) => activityOf(work)));
   if (result) log.push(headline(result, run.settings.mode));

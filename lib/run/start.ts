@@ -8,7 +8,7 @@ import type { RunStart } from "../engine/state/run.ts";
 import { notesOnNotUtf8, notUtf8InTarget } from "../request/not-utf8.ts";
 import type { RunPlan } from "../request/run-plan.ts";
 import { shelveRunFiles, takeIn } from "../store/between-runs.ts";
-import { type Place, placeFor } from "../store/ledger-address.ts";
+import { addressFor, type LedgerAddress } from "../store/ledger-address.ts";
 import { withLock } from "../store/lock.ts";
 import { readStored } from "../store/read.ts";
 import { sweepWorktrees } from "../store/review-worktrees.ts";
@@ -16,13 +16,13 @@ import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder, notesOnMove } fro
 import { treeOf } from "../store/work-tree.ts";
 import { listSome, paragraphs } from "../text.ts";
 import { isSpentBranch, prepareBranch } from "./branch/prepare.ts";
-import { busyMessage, makeWay, writesInPlace } from "./competing-runs.ts";
+import { busyMessage, settleCompetingRuns, writesInPlace } from "./competing-runs.ts";
 import { carryOver, lookAtStart } from "./inherit.ts";
 import { pruneSnapshots } from "./prune.ts";
-import { commit } from "./save-step.ts";
+import { saveStep } from "./save-step.ts";
 
 export type Driver = Pick<RunStart, "driver" | "owner" | "token">;
-export type Started = { place: Place; ledger: Ledger } | { refused: Result };
+export type Started = { address: LedgerAddress; ledger: Ledger } | { refused: Result };
 
 /** Begins a run: its ledger then holds its first tasks, or its result. Bad input throws before any file of the user's changes. */
 export function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
@@ -30,28 +30,28 @@ export function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
   return withLock(repository, async () => {
     const folder = plan.out ? chosenRunFolder(repository, plan.out, settings) : defaultRunFolder(repository, settings);
     assertHoldsNoLink(repository.root, folder);
-    const place = placeFor(repository, folder);
-    const { blocker, abandoned } = await makeWay(
+    const address = addressFor(repository, folder);
+    const { blocker, abandoned } = await settleCompetingRuns(
       repository,
-      (other) => other.place.key === place.key || (writesInPlace(plan) && writesInPlace(other.ledger.run)),
+      (other) => other.address.key === address.key || (writesInPlace(plan) && writesInPlace(other.ledger.run)),
       driver.owner,
     );
     await sweepWorktrees(repository);
     if (blocker) return { refused: refusal("busy", busyMessage(blocker)) };
-    return { place, ledger: await begin(place, join(repository.root, folder), plan, driver, abandoned) };
+    return { address, ledger: await begin(address, join(repository.root, folder), plan, driver, abandoned) };
   });
 }
 
 async function begin(
-  place: Place,
+  address: LedgerAddress,
   outDir: string,
   plan: RunPlan,
   driver: Driver,
   abandoned: readonly Ledger[],
 ): Promise<Ledger> {
   const { repository, settings, decision, fresh } = plan;
-  const id = `ci-${place.key}-${randomBytes(4).toString("hex")}`;
-  const stored = readStored(place);
+  const id = `ci-${address.key}-${randomBytes(4).toString("hex")}`;
+  const stored = readStored(address);
   const inherited = takeIn(repository.root, stored, outDir);
   const isSpent = isWhole(inherited.previous) && (await isSpentBranch(plan, inherited.previous));
   const previous = carryOver(inherited.previous, plan, isSpent);
@@ -91,7 +91,7 @@ async function begin(
 
   shelveRunFiles(outDir, isWhole(previous) ? previous.run.id : "imported");
   // The ledger that was taken in may hold fewer rounds than the stored one, so only the revision is carried over.
-  const saved = await commit(place, stored && { ...stored.ledger, rounds: [] }, ledger);
+  const saved = await saveStep(address, stored && { ...stored.ledger, rounds: [] }, ledger);
   if (stored && saved.series.id !== stored.ledger.series.id) await pruneSnapshots(repository, stored.ledger, saved);
   return saved;
 }

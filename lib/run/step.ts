@@ -7,7 +7,7 @@ import type { HaltReason } from "../engine/state/result.ts";
 import type { Reply } from "../engine/state/task.ts";
 import { type Circumstances, type Event, transition } from "../engine/transition.ts";
 import { messageOf } from "../errors.ts";
-import type { Place } from "../store/ledger-address.ts";
+import type { LedgerAddress } from "../store/ledger-address.ts";
 import { withLock } from "../store/lock.ts";
 import { endProcesses } from "../store/processes.ts";
 import { isOwnExport, readStored, type Stored } from "../store/read.ts";
@@ -18,59 +18,73 @@ import { treeOf } from "../store/work-tree.ts";
 import { readIfPresent } from "../system/files.ts";
 import { writeInside } from "../system/inside.ts";
 import { observe } from "./observe.ts";
-import { commit } from "./save-step.ts";
+import { saveStep } from "./save-step.ts";
 import { followIgnoredFiles } from "./writers.ts";
 
 /**
  * Hands in a task's reply: lock, load, look at the tree, apply the rules, save. A ticket that was answered before
  * changes nothing and gets the run as it stands. Null for a ticket whose run has been superseded or deleted.
  */
-export function step(place: Place, ticket: string, reply: Reply, usage: Usage = UNKNOWN_USAGE): Promise<Ledger | null> {
-  return withRun(place, runIdOf(ticket), async (stored) => {
+export function step(
+  address: LedgerAddress,
+  ticket: string,
+  reply: Reply,
+  usage: Usage = UNKNOWN_USAGE,
+): Promise<Ledger | null> {
+  return withRun(address, runIdOf(ticket), async (stored) => {
     const isPending = stored.ledger.run.pending.some((task) => task.ticket === ticket);
     return isPending ? apply(stored, { kind: "reply", ticket, reply, usage }) : stored.ledger;
   });
 }
 
 /** Ends a run from outside its loop. One that has ended already is left as it is; null if it has been superseded. */
-export function stopRun(place: Place, runId: string, reason: HaltReason, message: string): Promise<Ledger | null> {
-  return withRun(place, runId, (stored) => stopLocked(stored, reason, message));
+export function stopRun(
+  address: LedgerAddress,
+  runId: string,
+  reason: HaltReason,
+  message: string,
+): Promise<Ledger | null> {
+  return withRun(address, runId, (stored) => stopLocked(stored, reason, message));
 }
 
 /** `stopRun` for a caller that holds the lock. Our processes end first, so that the guard sees all they did. */
 export async function stopLocked(stored: Stored, reason: HaltReason, message: string): Promise<Ledger> {
   if (stored.ledger.result) return stored.ledger;
-  const survivors = await endProcesses(stored.place);
+  const survivors = await endProcesses(stored.address);
   const warning = survivors.length > 0 ? ` These processes could not be ended: ${survivors.join(", ")}.` : "";
   return apply(stored, { kind: "stop", reason, message: message + warning });
 }
 
-async function withRun(place: Place, runId: string, work: (stored: Stored) => Promise<Ledger>): Promise<Ledger | null> {
+async function withRun(
+  address: LedgerAddress,
+  runId: string,
+  work: (stored: Stored) => Promise<Ledger>,
+): Promise<Ledger | null> {
   // Taking the lock would make the store anew after a rollback.
-  if (storedRevision(place) === null) return null;
-  return withLock(place.repository, async () => {
-    const stored = readStored(place);
+  if (storedRevision(address) === null) return null;
+  return withLock(address.repository, async () => {
+    const stored = readStored(address);
     return stored?.ledger.run.id === runId ? work(stored) : null;
   });
 }
 
 async function apply(stored: Stored, event: Event): Promise<Ledger> {
-  const { place, ledger } = stored;
+  const { address, ledger } = stored;
   const circumstances: Circumstances = {
     seen: await look(stored, event),
     ledgerTampered: setAsideIfTampered(stored),
     controls: readControls(ledger),
     now: new Date().toISOString(),
   };
-  return commit(place, ledger, transition(ledger, event, circumstances));
+  return saveStep(address, ledger, transition(ledger, event, circumstances));
 }
 
-async function look({ place, ledger }: Stored, event: Event): Promise<Circumstances["seen"]> {
+async function look({ address, ledger }: Stored, event: Event): Promise<Circumstances["seen"]> {
   // Publishing may have removed the worktree.
   if (ledger.run.pending[0]?.work.kind === "publish") return stillTree(ledger.run.current);
   const reports = event.kind === "reply" && event.reply.kind === "review" ? event.reply.findings : [];
   try {
-    const seen = await observe(await treeOf(place.repository, ledger.run), ledger, reports);
+    const seen = await observe(await treeOf(address.repository, ledger.run), ledger, reports);
     return { ...seen, notes: [...seen.notes, ...(await followIgnoredFiles(ledger.run, event))] };
   } catch (error) {
     return { problem: messageOf(error) };
@@ -81,6 +95,6 @@ function setAsideIfTampered(stored: Stored): boolean {
   const { out_dir: outDir } = stored.ledger.run;
   const text = readIfPresent(exportFile(outDir));
   if (isOwnExport(stored, text)) return false;
-  if (text !== null) writeInside(stored.place.repository.root, join(outDir, "ledger.tampered.json"), text);
+  if (text !== null) writeInside(stored.address.repository.root, join(outDir, "ledger.tampered.json"), text);
   return true;
 }

@@ -6,7 +6,7 @@ import type { Repository } from "../system/snapshots/types.ts";
 export { STATE_FOLDER, WORKTREES_FOLDER } from "../system/state-folder.ts";
 
 /** Where one ledger is kept. The key comes from its run folder, and every run id and ticket holds it. */
-export interface Place {
+export interface LedgerAddress {
   repository: Repository;
   key: string;
 }
@@ -16,14 +16,14 @@ export function digest(content: string | Buffer): string {
 }
 
 /** `folder` is from the repository's root. Letter case is folded because some file systems fold it. */
-export function placeFor(repository: Repository, folder: string): Place {
+export function addressFor(repository: Repository, folder: string): LedgerAddress {
   return { repository, key: digest(folder.toLowerCase()).slice(0, 8) };
 }
 
 const RUN_ID = /^ci-([0-9a-f]{8})-[0-9a-f]{8}(\.\d+)?$/;
 
-/** The place that a run id or a ticket belongs to; null if it is not one of ours. */
-export function placeOfTicket(repository: Repository, ticket: string): Place | null {
+/** The address that a run id or a ticket belongs to; null if it is not one of ours. */
+export function addressOfTicket(repository: Repository, ticket: string): LedgerAddress | null {
   const key = RUN_ID.exec(ticket)?.[1];
   return key ? { repository, key } : null;
 }
@@ -37,16 +37,16 @@ export function snapshotStore(repository: Repository): string {
   return join(privateRoot(repository), "snapshots");
 }
 
-export function privateFolder({ repository, key }: Place): string {
+export function privateFolder({ repository, key }: LedgerAddress): string {
   return join(privateRoot(repository), "runs", key);
 }
 
-export function privateLedgerFile(place: Place): string {
-  return join(privateFolder(place), "ledger.json");
+export function privateLedgerFile(address: LedgerAddress): string {
+  return join(privateFolder(address), "ledger.json");
 }
 
-export function placesIn(repository: Repository): Place[] {
+export function addressesIn(repository: Repository): LedgerAddress[] {
   const runs = join(privateRoot(repository), "runs");
   const keys = existsSync(runs) ? readdirSync(runs) : [];
-  return keys.map((key) => ({ repository, key })).filter((place) => existsSync(privateLedgerFile(place)));
+  return keys.map((key) => ({ repository, key })).filter((address) => existsSync(privateLedgerFile(address)));
 }

@@ -6,22 +6,22 @@ import { pathWithin, readIfPresent } from "../system/files.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 import { cleanText } from "../text.ts";
 import { asSaved, type Envelope } from "./envelope.ts";
-import { digest, type Place, placesIn, privateLedgerFile } from "./ledger-address.ts";
+import { addressesIn, digest, type LedgerAddress, privateLedgerFile } from "./ledger-address.ts";
 import { asLedger, parseJson, validated } from "./parse-ledger.ts";
 
 const envelopeSchema = z.object({ exports: z.array(z.string().nullable()), ledger: z.unknown() });
 
 export interface Stored extends Envelope {
-  place: Place;
+  address: LedgerAddress;
 }
 
 /** The true ledger, from the private store. It needs no lock, since it is only ever replaced whole. */
-export function readStored(place: Place): Stored | null {
-  const path = privateLedgerFile(place);
+export function readStored(address: LedgerAddress): Stored | null {
+  const path = privateLedgerFile(address);
   const text = readIfPresent(path);
   if (text === null) return null;
   const { exports, ledger } = asSaved(text) ?? parseEnvelope(text, path);
-  return { place, exports, ledger: relocated(ledger, place.repository.root) };
+  return { address, exports, ledger: relocated(ledger, address.repository.root) };
 }
 
 function parseEnvelope(text: string, path: string): Envelope {
@@ -41,9 +41,9 @@ function relocated(ledger: Ledger, root: string): Ledger {
 export function readAll(repository: Repository): { stored: Stored[]; damaged: string[] } {
   const stored: Stored[] = [];
   const damaged: string[] = [];
-  for (const place of placesIn(repository)) {
+  for (const address of addressesIn(repository)) {
     try {
-      const one = readStored(place);
+      const one = readStored(address);
       if (one) stored.push(one);
     } catch (error) {
       damaged.push(messageOf(error));

@@ -1,12 +1,12 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { codeOf } from "../errors.ts";
-import { type Place, privateLedgerFile } from "./ledger-address.ts";
+import { type LedgerAddress, privateLedgerFile } from "./ledger-address.ts";
 
 /** The stored ledger's revision, from its first bytes: cheap enough to poll. Null if there is no ledger. */
-export function storedRevision(place: Place): number | null {
+export function storedRevision(address: LedgerAddress): number | null {
   const head = Buffer.alloc(40);
   try {
-    const file = openSync(privateLedgerFile(place), "r");
+    const file = openSync(privateLedgerFile(address), "r");
     readSync(file, head);
     closeSync(file);
   } catch (error) {

@@ -6,7 +6,7 @@ import { InputError } from "../errors.ts";
 import { pathWithin } from "../system/files.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 import { cleanText } from "../text.ts";
-import { digest, placeFor, privateLedgerFile, STATE_FOLDER } from "./ledger-address.ts";
+import { addressFor, digest, privateLedgerFile, STATE_FOLDER } from "./ledger-address.ts";
 import { readStored } from "./read.ts";
 import { exportFile } from "./save.ts";
 import { isTracked, readUntracked, trackedNote } from "./tracked.ts";
@@ -29,7 +29,7 @@ const BESIDE = ".local";
 
 /** The folder, or one beside it if git tracks what a new record would be written over. A record stays where it began. */
 export function clearOfGit(repository: Repository, folder: string): string {
-  const isKnown = (name: string) => existsSync(privateLedgerFile(placeFor(repository, name)));
+  const isKnown = (name: string) => existsSync(privateLedgerFile(addressFor(repository, name)));
   if (isKnown(folder)) return folder;
   const path = join(repository.root, folder);
   return isKnown(folder + BESIDE) || (existsSync(path) && isTracked(repository.root, path)) ? folder + BESIDE : folder;
@@ -56,7 +56,7 @@ const exportedSubjectSchema = z.union([
 /** Null for a folder that is free, or whose ledger is too damaged to say: that one is refused when it is opened. */
 function belongsTo(repository: Repository, folder: string, subject: Subject): boolean | null {
   const owner =
-    readStored(placeFor(repository, folder))?.ledger.run.settings ?? exportedSubject(repository.root, folder);
+    readStored(addressFor(repository, folder))?.ledger.run.settings ?? exportedSubject(repository.root, folder);
   if (!owner) return null;
   if (owner.mode !== "version 1") return owner.mode === subject.mode && owner.target === subject.target;
   // Version 1 may name its target by an absolute path from another checkout.
@@ -87,7 +87,7 @@ export function chosenRunFolder(repository: Repository, path: string, subject: S
     existsSync(path) &&
     readUntracked(repository.root, exportFile(join(repository.root, folder))) === null &&
     readdirSync(path).some((name) => name !== ".gitignore");
-  const isKnown = readStored(placeFor(repository, folder)) !== null;
+  const isKnown = readStored(addressFor(repository, folder)) !== null;
   if ((holdsOtherFiles && !isKnown) || belongsTo(repository, folder, subject) === false) {
     throw new InputError(
       `The run's folder ${path} already holds other files or another target's ledger.`,

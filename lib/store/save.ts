@@ -6,7 +6,7 @@ import { pathWithin, readIfPresent, writeAtomic } from "../system/files.ts";
 import { pathInside, writeInside } from "../system/inside.ts";
 import { oneLine, printable } from "../text.ts";
 import { envelopeText } from "./envelope.ts";
-import { digest, type Place, privateLedgerFile, STATE_FOLDER } from "./ledger-address.ts";
+import { digest, type LedgerAddress, privateLedgerFile, STATE_FOLDER } from "./ledger-address.ts";
 import { exportText } from "./read.ts";
 import { storedRevision } from "./revision.ts";
 import { stateText } from "./state-file.ts";
@@ -27,8 +27,8 @@ export function digestOfExport(outDir: string): string | null {
  * Stores the ledger as the revision after the one it was made from, under the lock. The private copy is the moment
  * of truth; all that follows it is derived, and the next save writes it again.
  */
-export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledger {
-  if (storedRevision(place) !== madeFrom) {
+export function save(address: LedgerAddress, draft: Ledger, madeFrom: number | null): Ledger {
+  if (storedRevision(address) !== madeFrom) {
     throw new InputError(
       "Another process changed the ledger during this step, so the step was not saved.",
       "Run again.",
@@ -36,11 +36,13 @@ export function save(place: Place, draft: Ledger, madeFrom: number | null): Ledg
   }
   const ledger = { ...draft, revision: Math.max(draft.revision, madeFrom ?? 0) + 1 };
   const { out_dir: outDir } = ledger.run;
-  const { root } = place.repository;
+  const { root } = address.repository;
   hideFromGit(root, outDir);
 
   const text = exportText(ledger);
-  writeAtomic(privateLedgerFile(place), envelopeText(ledger.revision, text, digestOfExport(outDir)), { durable: true });
+  writeAtomic(privateLedgerFile(address), envelopeText(ledger.revision, text, digestOfExport(outDir)), {
+    durable: true,
+  });
   writeInside(root, exportFile(outDir), text);
   writeInside(root, join(outDir, "state.yaml"), stateText(ledger));
   writeInside(root, join(outDir, "status.md"), statusPage(ledger));

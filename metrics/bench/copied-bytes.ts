@@ -1,6 +1,6 @@
 import { TICKET_KEY } from "../../lib/claude-code/workflow/protocol.ts";
 
-/** The keys under which a reply says which task, errand or finding it answers. */
+/** The keys under which a reply says which task, request or finding it answers. */
 const HANDLES = [TICKET_KEY, "checksum", "kind", "id"];
 
 /**

@@ -7,7 +7,7 @@ import type { Reply, Task } from "../../lib/engine/state/task.ts";
 import { planImprove } from "../../lib/request/plan-improve.ts";
 import { startRun } from "../../lib/run/start.ts";
 import { stopRun } from "../../lib/run/step.ts";
-import type { Place } from "../../lib/store/ledger-address.ts";
+import type { LedgerAddress } from "../../lib/store/ledger-address.ts";
 import { ownerFor } from "../../lib/store/owner.ts";
 import { readStored } from "../../lib/store/read.ts";
 import type { Repository } from "../../lib/system/snapshots/types.ts";
@@ -27,7 +27,7 @@ export function reportAt(file: string, line: number): Report {
 /** A real run whose replies are handed in from here, so that no agent is called. Each step gives its milliseconds. */
 export class ScriptedRun {
   private constructor(
-    private readonly place: Place,
+    private readonly address: LedgerAddress,
     private readonly time: Stopwatch,
   ) {}
 
@@ -45,11 +45,11 @@ export class ScriptedRun {
     );
     const started = await startRun(plan, { driver: "cli", owner: ownerFor(process.pid), token: null });
     if ("refused" in started) throw new Error(started.refused.notes.join(" "));
-    return new ScriptedRun(started.place, time);
+    return new ScriptedRun(started.address, time);
   }
 
   get ledger(): Ledger {
-    const stored = readStored(this.place);
+    const stored = readStored(this.address);
     if (!stored) throw new Error("The run's ledger is gone.");
     return stored.ledger;
   }
@@ -64,13 +64,13 @@ export class ScriptedRun {
   /** Gives every finding the verdict, and rewrites the lines of those that are fixed. */
   fix(verdict: Verdict["verdict"]): number {
     const { task, ids } = this.pending("fix");
-    if (verdict === "fixed") rewriteLines(this.place.repository.root, findingsByIds(this.ledger, ids));
+    if (verdict === "fixed") rewriteLines(this.address.repository.root, findingsByIds(this.ledger, ids));
     const verdicts: FixReply["verdicts"] = ids.map((id) => ({ id, verdict, reason: "The input is checked first." }));
     return this.answer(task, { kind: "fix", verdicts, new_files: [] });
   }
 
   async stop(): Promise<void> {
-    await stopRun(this.place, this.ledger.run.id, "cancelled", "Measured.");
+    await stopRun(this.address, this.ledger.run.id, "cancelled", "Measured.");
   }
 
   private pending(kind: "review" | "fix"): { task: Task; ids: string[] } {
@@ -81,7 +81,7 @@ export class ScriptedRun {
   }
 
   private answer({ ticket }: Task, reply: Reply): number {
-    const ms = this.time({ kind: "step", place: this.place, ticket, reply });
+    const ms = this.time({ kind: "step", address: this.address, ticket, reply });
     const { run, result } = this.ledger;
     // A step that gave up early would flatter the figure.
     if (result?.halted || run.pending.some((task) => task.ticket === ticket))
@@ -90,9 +90,9 @@ export class ScriptedRun {
   }
 }
 
-function rewriteLines(root: string, places: readonly { file: string; line: number }[]): void {
+function rewriteLines(root: string, addresses: readonly { file: string; line: number }[]): void {
   const files = new Map<string, string[]>();
-  for (const { file, line } of places) {
+  for (const { file, line } of addresses) {
     const lines = files.get(file) ?? readFileSync(join(root, file), "utf8").split("\n");
     lines[line - 1] = `${lines[line - 1]} // checked`;
     files.set(file, lines);

@@ -3,19 +3,19 @@ import { execFileSync } from "node:child_process";
 import { text } from "node:stream/consumers";
 import type { Reply } from "../../lib/engine/state/task.ts";
 import { step } from "../../lib/run/step.ts";
-import type { Place } from "../../lib/store/ledger-address.ts";
+import type { LedgerAddress } from "../../lib/store/ledger-address.ts";
 import type { Repository } from "../../lib/system/snapshots/types.ts";
 import { openTree } from "../../lib/system/snapshots/working-tree.ts";
 
 export type Job =
-  | { kind: "step"; place: Place; ticket: string; reply: Reply }
+  | { kind: "step"; address: LedgerAddress; ticket: string; reply: Reply }
   | { kind: "first-snapshot"; repository: Repository; store: string }
   | { kind: "program"; command: [string, ...string[]]; cwd: string; input?: string; env?: Record<string, string> };
 
 function perform(job: Job): unknown {
   switch (job.kind) {
     case "step":
-      return step(job.place, job.ticket, job.reply);
+      return step(job.address, job.ticket, job.reply);
     case "first-snapshot":
       return openTree(job.repository, { store: job.store, protect: [], exclude: [] }).snapshot();
     case "program": {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { checksum, ERRAND_KEY, MARKER, RELAY, TICKET_KEY } from "../../lib/claude-code/workflow/protocol.ts";
+import { checksum, MARKER, RELAY, RELAY_KEY, TICKET_KEY } from "../../lib/claude-code/workflow/protocol.ts";
 import { projectRoot } from "../support/repo.ts";
 
 export const hookPath = join(projectRoot, "dist", "hook.js");
@@ -20,11 +20,11 @@ export async function callHook(cwd, event, env = {}) {
   return { stdout, denied: output?.permissionDecisionReason, ...output?.updatedInput?.[MARKER] };
 }
 
-export function errand(what, agent_id = "relay") {
-  return { agent_id, agent_type: RELAY, tool_input: { [ERRAND_KEY]: what, checksum: checksum(what) } };
+export function request(what, agent_id = "relay") {
+  return { agent_id, agent_type: RELAY, tool_input: { [RELAY_KEY]: what, checksum: checksum(what) } };
 }
 
-export const begin = (args, agent_id?) => errand({ kind: "begin", args }, agent_id);
+export const begin = (args, agent_id?) => request({ kind: "begin", args }, agent_id);
 
 export function cleanReview(ticket, agent_id = "reviewer") {
   return { agent_id, tool_input: { [TICKET_KEY]: ticket, findings: [], rulings: [] } };

@@ -2,13 +2,13 @@ import { readdirSync, symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { endSession } from "../../lib/claude-code/workflow/lifecycle.ts";
-import { placesIn } from "../../lib/store/ledger-address.ts";
+import { addressesIn } from "../../lib/store/ledger-address.ts";
 import { liveProcesses } from "../../lib/store/processes.ts";
 import { findRepository } from "../../lib/system/git/repository.ts";
 import { isAlive } from "../../lib/system/process/identity.ts";
 import { cli, ledgerOf } from "../support/cli.ts";
 import { makeFolder } from "../support/repo.ts";
-import { begin, callHook, cleanReview, errand } from "./support.ts";
+import { begin, callHook, cleanReview, request } from "./support.ts";
 import { cleanRepo } from "./workflow-support.ts";
 
 const ARGS = { target: "src", reviewer: "claude", token: "t" };
@@ -27,8 +27,8 @@ async function workerAndCheck(repo) {
   await vi.waitUntil(() => repo.exists("pids") && repo.read("pids").endsWith("\n"), PATIENCE);
   const pids = repo.read("pids").split(" ").map(Number);
   // The check can run before the worker has noted it.
-  const [place] = placesIn(await findRepository(repo.root));
-  await vi.waitUntil(() => liveProcesses(place).some(({ pid }) => pid === pids[1]), PATIENCE);
+  const [address] = addressesIn(await findRepository(repo.root));
+  await vi.waitUntil(() => liveProcesses(address).some(({ pid }) => pid === pids[1]), PATIENCE);
   return pids;
 }
 
@@ -138,7 +138,7 @@ describe("workers", () => {
     const { run } = await callHook(repo.root, begin(ARGS), IMPATIENT);
     const [worker, check] = await workerAndCheck(repo);
     process.kill(worker, "SIGKILL");
-    const { result } = await callHook(repo.root, errand({ kind: "wait", run: run.id }));
+    const { result } = await callHook(repo.root, request({ kind: "wait", run: run.id }));
     expect(result).toMatchObject({ halted: "task-failed", notes: [expect.stringContaining("died")] });
     expect(lives(check)).toBe(false);
   });

@@ -85,10 +85,10 @@ describe("ending a run early", () => {
 
   it("revokes a workflow's tickets, points to TaskStop and leaves its host alone", async () => {
     const repo = flawed();
-    const { place, ledger } = await begin(repo, { owner: ownerFor(process.pid, "window") });
+    const { address, ledger } = await begin(repo, { owner: ownerFor(process.pid, "window") });
     expect((await cancel(repo)).stdout).toContain("TaskStop");
     const clean = { kind: "review", findings: [], rulings: null, specialists: [] };
-    expect((await step(place, ledger.run.pending[0].ticket, clean)).result).toMatchObject({ halted: "cancelled" });
+    expect((await step(address, ledger.run.pending[0].ticket, clean)).result).toMatchObject({ halted: "cancelled" });
   });
 
   it("ends a conversation's plan with its worker, and removes its runners and its marker", async () => {

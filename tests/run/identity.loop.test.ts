@@ -35,7 +35,7 @@ const asks = () =>
   }));
 const loop = (repo, fixer = asks(), steady = false) =>
   run(repo, ["--reviewer", reviewer(steady), "--fixer", fixer.spec]);
-const placesIn = (repo) =>
+const addressesIn = (repo) =>
   Object.values(ledgerOf(repo).findings).map(({ id, status, file, line }) => [id, status, `${file}:${line}`]);
 
 async function withWontFix(steady = false) {
@@ -52,7 +52,7 @@ describe("a wont-fix", () => {
     expect((await loop(repo)).converged).toBe(true);
     repo.write({ 'src/é "b".js': null, "src/c.js": `zero\n${SOURCE}` });
     expect((await loop(repo)).converged).toBe(true);
-    expect(placesIn(repo)).toEqual([[ID, "wont-fix", "src/c.js:4"]]);
+    expect(addressesIn(repo)).toEqual([[ID, "wont-fix", "src/c.js:4"]]);
   });
 
   it("follows a fixer's rename, and the fix that came with it is still watched", async () => {
@@ -64,7 +64,7 @@ describe("a wont-fix", () => {
       return { verdicts: findings.map(({ id }) => ({ id, verdict: "fixed", reason: "." })), new_files: ["src/b.js"] };
     });
     expect((await loop(repo, renames)).converged).toBe(true);
-    expect(placesIn(repo)).toEqual([
+    expect(addressesIn(repo)).toEqual([
       [ID, "wont-fix", "src/b.js:3"],
       ["src/a.js:8:logic", "resolved", "src/b.js:8"],
     ]);
@@ -77,7 +77,7 @@ describe("a wont-fix", () => {
     expect((await loop(repo)).converged).toBe(true);
     repo.write({ "src/c.js": "other\nold BUG\n" });
     await loop(repo);
-    expect(placesIn(repo)).toEqual([
+    expect(addressesIn(repo)).toEqual([
       [ID, "wont-fix", "src/b.js:2"],
       ["src/c.js:2:logic", "parked", "src/c.js:2"],
     ]);
@@ -90,7 +90,7 @@ describe("a wont-fix", () => {
     await loop(repo, asks(), true);
     repo.write({ "src/b.js": SOURCE });
     expect((await loop(repo, asks(), true)).converged).toBe(true);
-    expect(placesIn(repo)).toEqual([[ID, "wont-fix", "src/b.js:3"]]);
+    expect(addressesIn(repo)).toEqual([[ID, "wont-fix", "src/b.js:3"]]);
   });
 });
 

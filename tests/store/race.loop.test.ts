@@ -41,11 +41,11 @@ describe("racing starts", () => {
 
       const live = readAll(plans[0].repository).stored.filter(({ ledger }) => !ledger.result);
       expect(live).toHaveLength(1);
-      const [{ place, ledger }] = live;
+      const [{ address, ledger }] = live;
       const busy = expect.objectContaining({ halted: "busy", notes: [expect.stringContaining(ledger.run.id)] });
       expect(all.filter(({ started }) => started)).toEqual([{ started: ledger.run.id }]);
       expect(all.filter(({ started }) => !started)).toEqual(Array(RACERS - 1).fill(busy));
-      await stopRun(place, ledger.run.id, "cancelled", "Next race.");
+      await stopRun(address, ledger.run.id, "cancelled", "Next race.");
     }
   });
 
@@ -63,12 +63,12 @@ describe("racing starts", () => {
 
 describe("a ticket", () => {
   it("that is repeated, even at once and with another reply, gets the stored answer", async () => {
-    const { place, ledger } = await begin(flawed());
+    const { address, ledger } = await begin(flawed());
     const [{ ticket }] = ledger.run.pending;
-    const [first, twin] = await Promise.all([0, 1].map(() => step(place, ticket, review(BUG))));
+    const [first, twin] = await Promise.all([0, 1].map(() => step(address, ticket, review(BUG))));
     expect(first.run.pending).toMatchObject([{ work: { kind: "fix" } }]);
     expect(twin).toEqual(first);
-    expect(await step(place, ticket, review())).toEqual(first);
+    expect(await step(address, ticket, review())).toEqual(first);
     expect(first.rounds).toHaveLength(1);
   });
 
@@ -78,36 +78,36 @@ describe("a ticket", () => {
     expect(await begin(repo, { owner: ownerFor(process.ppid, "another") })).toMatchObject({
       refused: { halted: "busy" },
     });
-    const { place, ledger } = await begin(repo, { owner: ownerFor(process.pid, "window") });
-    expect(await step(place, first.ledger.run.pending[0].ticket, review())).toBeNull();
-    expect(readStored(place).ledger).toEqual(ledger);
+    const { address, ledger } = await begin(repo, { owner: ownerFor(process.pid, "window") });
+    expect(await step(address, first.ledger.run.pending[0].ticket, review())).toBeNull();
+    expect(readStored(address).ledger).toEqual(ledger);
   });
 
   it("loses no update when a panel's replies race", async () => {
     const reviewer = [1, 2, 3, 4].map((number) => `command:${REVIEW} # ${number}`);
-    const { place, ledger } = await begin(flawed(), { options: { reviewer, fixer: "command:true" } });
+    const { address, ledger } = await begin(flawed(), { options: { reviewer, fixer: "command:true" } });
     await Promise.all(
-      ledger.run.pending.map(({ ticket }, index) => step(place, ticket, review({ ...BUG, file: `src/${index}.js` }))),
+      ledger.run.pending.map(({ ticket }, index) => step(address, ticket, review({ ...BUG, file: `src/${index}.js` }))),
     );
-    expect(Object.keys(readStored(place).ledger.findings)).toHaveLength(4);
+    expect(Object.keys(readStored(address).ledger.findings)).toHaveLength(4);
   });
 
   it("cannot be saved over a ledger that has moved on", async () => {
-    const { place, ledger } = await begin(flawed());
-    const next = await step(place, ledger.run.pending[0].ticket, review(BUG));
-    expect(() => save(place, ledger, ledger.revision)).toThrow("Another process changed the ledger");
-    expect(readStored(place).ledger).toEqual(next);
+    const { address, ledger } = await begin(flawed());
+    const next = await step(address, ledger.run.pending[0].ticket, review(BUG));
+    expect(() => save(address, ledger, ledger.revision)).toThrow("Another process changed the ledger");
+    expect(readStored(address).ledger).toEqual(next);
   });
 });
 
 describe("the sweep", () => {
   async function startAfter(minutes, owner) {
     const repo = twoTargets();
-    const { place, ledger } = await begin(repo, { owner });
+    const { address, ledger } = await begin(repo, { owner });
     const silentSince = new Date(Date.now() - minutes * MINUTE).toISOString();
-    save(place, { ...ledger, run: { ...ledger.run, updated_at: silentSince } }, ledger.revision);
+    save(address, { ...ledger, run: { ...ledger.run, updated_at: silentSince } }, ledger.revision);
     const second = await begin(repo, { target: "lib" });
-    return { second, first: readStored(place).ledger };
+    return { second, first: readStored(address).ledger };
   }
 
   it("never touches a live run, even after a day's sleep", async () => {

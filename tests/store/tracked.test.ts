@@ -31,10 +31,10 @@ const WAYS = {
     repo.git("clone", "-q", makeRepo({ "src/ledger.json": "{}" }).root, ".code-improver"),
 };
 
-test.each(Object.keys(WAYS))("a file counts as tracked through %s", (way) => {
+test.each(Object.keys(WAYS))("a file counts as tracked through %s", (competition) => {
   const repo = makeRepo();
   expect(isTracked(repo.root, repo.path(LEDGER))).toBe(false);
-  WAYS[way](repo);
+  WAYS[competition](repo);
   expect(isTracked(repo.root, repo.path(LEDGER))).toBe(true);
 });
 

@@ -5,7 +5,7 @@ import type { Snapshot } from "../../engine/state/tree-facts.ts";
 import { messageOf } from "../../errors.ts";
 import { pathWithin } from "../../system/files.ts";
 import { tryGit } from "../../system/git/git.ts";
-import { knownFailuresOf, type Place, runCheck, settingAside } from "../run-check.ts";
+import { type CheckLocation, knownFailuresOf, runCheck, settingAside } from "../run-check.ts";
 import type { CheckContext } from "../types.ts";
 import { makeHolder, removeHolder } from "./copy-holder.ts";
 import { findDependencies, linkDependencies } from "./dependencies.ts";
@@ -82,7 +82,7 @@ async function runInCopy(
     await makeCopy(context, trial, copy);
     await linkDependencies(root, copy, installed.dependencies);
     await prepare?.(copy);
-    const result = await runCheck(context, redirect(command, root, copy), placeOf(root, copy, installed));
+    const result = await runCheck(context, redirect(command, root, copy), locationOf(root, copy, installed));
     const shown = { ...result, command, output: result.output.replaceAll(copy, root) };
     return settingAside(shown, knownFailuresOf(context, command));
   } catch (error) {
@@ -115,7 +115,7 @@ async function writeInside(copy: string, path: string, text: string): Promise<vo
   await writeFile(file, text);
 }
 
-function placeOf(root: string, copy: string, { importRoots }: Installed): Place {
+function locationOf(root: string, copy: string, { importRoots }: Installed): CheckLocation {
   const inherited = (name: string) => process.env[name] && redirect(process.env[name], root, copy);
   const pythonPath = [...importRoots.map((path) => join(copy, path)), inherited("PYTHONPATH")].filter(Boolean);
   const env = {

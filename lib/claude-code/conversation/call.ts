@@ -27,14 +27,14 @@ export async function requireConversation(cwd: string, runId: string): Promise<C
 
 /** The runner: has the round's reviews done, and waits for them for a while. It can be run any number of times. */
 export async function callRound(conversation: Conversation, round: number, waitMs: number) {
-  const { place, ledger: first } = conversation;
+  const { address, ledger: first } = conversation;
   const deadline = Date.now() + waitMs;
   const isDue = awaitsReviewers(first, round);
   if (isDue) await ensureWorker(conversation);
-  while (isDue && hasWorker(place) && Date.now() < deadline) await sleep(POLL_MS);
+  while (isDue && hasWorker(address) && Date.now() < deadline) await sleep(POLL_MS);
 
-  const isAtWork = hasWorker(place);
-  const ledger = reloadIfChanged(place, first);
+  const isAtWork = hasWorker(address);
+  const ledger = reloadIfChanged(address, first);
   if (!ledger) return { text: "The run has been replaced by a newer one, or rolled back.", code: EXIT.halted };
   if (!awaitsReviewers(ledger, round)) return { text: paragraphs([standing(ledger), END_TURN]), code: 0 };
   if (isAtWork) {

@@ -3,27 +3,31 @@ import type { HaltReason } from "../../engine/state/result.ts";
 import { writeReport } from "../../report/review-report.ts";
 import { amend } from "../../run/amend.ts";
 import { stopRun } from "../../run/step.ts";
-import type { Place } from "../../store/ledger-address.ts";
+import type { LedgerAddress } from "../../store/ledger-address.ts";
 import { retireReviewTree } from "../../store/review-worktrees.ts";
 import { type Conversation, conversationIn, readMarker, removeMarker, rootsAbove, sessionSchema } from "./marker.ts";
 
 /** What is left to do once a run has its result. Safe to repeat. */
-export async function wrapUp(place: Place, ledger: Ledger, { summarizing }: { summarizing: boolean }): Promise<void> {
+export async function wrapUp(
+  address: LedgerAddress,
+  ledger: Ledger,
+  { summarizing }: { summarizing: boolean },
+): Promise<void> {
   const { run } = ledger;
   if (run.settings.mode === "review") {
     await retireReviewTree(run.repo_root, run.work_root);
     writeReport(ledger);
   }
   if (run.awaiting_summary === summarizing) return;
-  await amend(place, (latest) =>
+  await amend(address, (latest) =>
     latest.run.id === run.id ? { ...latest, run: { ...latest.run, awaiting_summary: summarizing } } : latest,
   );
 }
 
 /** Ends a run that its conversation will not go on with. */
-export async function letGo({ place, ledger }: Conversation, reason: HaltReason, message: string): Promise<void> {
-  const ended = await stopRun(place, ledger.run.id, reason, message);
-  if (ended) await wrapUp(place, ended, { summarizing: false });
+export async function letGo({ address, ledger }: Conversation, reason: HaltReason, message: string): Promise<void> {
+  const ended = await stopRun(address, ledger.run.id, reason, message);
+  if (ended) await wrapUp(address, ended, { summarizing: false });
 }
 
 /** Nobody is left to read a closed session's review, or to pay for it. */

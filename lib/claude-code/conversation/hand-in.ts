@@ -16,31 +16,31 @@ import { isAuthors, verdictsFile } from "./runner-files.ts";
 
 /** Moves the run on by what the turn has left on disk, if anything. Null if it was replaced meanwhile. */
 export async function handIn(conversation: Conversation): Promise<Ledger | null> {
-  const { place, ledger } = conversation;
+  const { address, ledger } = conversation;
   if (ledger.result) return ledger;
   const { signal = "none" } = readControls(ledger);
   if (signal !== "none") {
     const reason = signal === "force_done" ? "force-done" : "cancelled";
-    return stopRun(place, ledger.run.id, reason, `Ended early by decision_signal: ${signal}. NOT converged.`);
+    return stopRun(address, ledger.run.id, reason, `Ended early by decision_signal: ${signal}. NOT converged.`);
   }
 
   const task = ledger.run.pending.find(isAuthors);
   if (!task) return ledger;
   if (task.work.kind !== "draft") return handInVerdicts(conversation, task);
   if (!(await hasDraft(conversation))) return ledger;
-  return step(place, task.ticket, { kind: "fix", verdicts: [], new_files: [] });
+  return step(address, task.ticket, { kind: "fix", verdicts: [], new_files: [] });
 }
 
-async function hasDraft({ place, ledger: { run } }: Conversation): Promise<boolean> {
+async function hasDraft({ address, ledger: { run } }: Conversation): Promise<boolean> {
   const { target } = run.settings;
-  const before = await storedTreeOf(place.repository, run).read(run.current, [target]);
+  const before = await storedTreeOf(address.repository, run).read(run.current, [target]);
   return !["", cleanText(before.get(target) ?? "").trim()].includes(planText(run.work_root, target));
 }
 
-async function handInVerdicts({ place, ledger }: Conversation, task: Task): Promise<Ledger | null> {
-  const path = pathInside(place.repository.root, verdictsFile(ledger, task));
+async function handInVerdicts({ address, ledger }: Conversation, task: Task): Promise<Ledger | null> {
+  const path = pathInside(address.repository.root, verdictsFile(ledger, task));
   if (!statOf(path)?.isFile()) return ledger;
-  const next = await step(place, task.ticket, readVerdicts(path, ledger.run.work_root));
+  const next = await step(address, task.ticket, readVerdicts(path, ledger.run.work_root));
   // A refused reply keeps its ticket, and must not be counted a second time.
   if (next?.run.pending.some(({ ticket }) => ticket === task.ticket)) renameSync(path, `${path}.refused`);
   return next;

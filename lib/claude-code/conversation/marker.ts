@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import type { Ledger } from "../../engine/state/ledger.ts";
-import { type Place, placeOfTicket, STATE_FOLDER } from "../../store/ledger-address.ts";
+import { addressOfTicket, type LedgerAddress, STATE_FOLDER } from "../../store/ledger-address.ts";
 import { readStored } from "../../store/read.ts";
 import { readUntracked } from "../../store/tracked.ts";
 import { findRepository } from "../../system/git/repository.ts";
@@ -25,7 +25,7 @@ const markerSchema = z.object({
 export type Marker = z.infer<typeof markerSchema>;
 
 export interface Conversation {
-  place: Place;
+  address: LedgerAddress;
   ledger: Ledger;
 }
 
@@ -55,7 +55,7 @@ export function rootsAbove(folder: string): string[] {
 /** The run of that id, if a conversation drives it and it is still its ledger's latest. */
 export async function conversationIn(root: string, runId: string): Promise<Conversation | null> {
   const repository = await findRepository(root);
-  const place = repository && placeOfTicket(repository, runId);
-  const ledger = place && readStored(place)?.ledger;
-  return place && ledger?.run.id === runId && ledger.run.driver === "conversation" ? { place, ledger } : null;
+  const address = repository && addressOfTicket(repository, runId);
+  const ledger = address && readStored(address)?.ledger;
+  return address && ledger?.run.id === runId && ledger.run.driver === "conversation" ? { address, ledger } : null;
 }

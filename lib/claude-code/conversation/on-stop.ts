@@ -48,7 +48,7 @@ export async function onStop(input: unknown): Promise<StopOutput | null> {
     try {
       const found = await conversationIn(folder, marker.run);
       if (found?.ledger.run.owner.session === session)
-        return await advance({ ...found, root: found.place.repository.root, session, marker });
+        return await advance({ ...found, root: found.address.repository.root, session, marker });
       removeMarker(folder, session);
     } catch (error) {
       appendLog(folder, oneLine(marker.run), `the Stop hook failed: ${messageOf(error)}`);
@@ -71,9 +71,9 @@ async function advance(before: Turn): Promise<StopOutput | null> {
 }
 
 async function conclude(turn: Turn, result: Result): Promise<StopOutput> {
-  const { place, ledger, marker } = turn;
+  const { address, ledger, marker } = turn;
   const summarizing = !marker.summary_asked && result.halted !== "cancelled" && result.halted !== "abandoned";
-  await wrapUp(place, ledger, { summarizing });
+  await wrapUp(address, ledger, { summarizing });
   if (summarizing) return proceed(turn, { summary_asked: true });
   removeMarker(turn.root, turn.session);
   // In code's own words, whatever the model made of it.
@@ -87,7 +87,7 @@ async function proceed(turn: Turn, change: Partial<Marker>): Promise<StopOutput>
 }
 
 async function giveUp(turn: Turn): Promise<StopOutput> {
-  if (hasWorker(turn.place)) {
+  if (hasWorker(turn.address)) {
     writeMarker(turn.root, turn.session, { ...turn.marker, continuations: 0 });
     return tell("The reviewers are still at work, and nothing has passed. The run goes on after your next message.");
   }

@@ -41,11 +41,11 @@ export function runnerCommand(ledger: Ledger): string {
 
 /** Writes what a task's agent is told, for people to read. The call takes it from the ledger, where no author can edit it. */
 export async function writePrompt(
-  { place, ledger }: Conversation,
+  { address, ledger }: Conversation,
   task: Task,
 ): Promise<{ path: string; text: string }> {
   const { work, ticket, problems } = task;
-  const prompt = isAgentWork(work) ? (await requestFor(place.repository, ledger, work)).prompt : "";
+  const prompt = isAgentWork(work) ? (await requestFor(address.repository, ledger, work)).prompt : "";
   const problem = problems.at(-1);
   const text = problem === undefined ? prompt : repairPrompt(prompt, problem);
   const role = (work.kind === "review" && work.persona) || work.kind;

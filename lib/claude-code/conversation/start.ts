@@ -54,17 +54,17 @@ async function begin(plan: RunPlan, session: string): Promise<Started> {
 
 async function takeUp(started: Started, session: string): Promise<string> {
   if ("refused" in started) throw new InputError("Nothing has been started.", started.refused.notes.join(" "));
-  const { place, ledger } = started;
-  const { root } = place.repository;
+  const { address, ledger } = started;
+  const { root } = address.repository;
   // A conversation drives one run at a time.
   const earlier = await conversationIn(root, readMarker(root, session)?.run ?? "");
   if (earlier) await letGo(earlier, "abandoned", "Superseded by a new run from the same conversation.");
-  await sweepWorktrees(place.repository);
+  await sweepWorktrees(address.repository);
   removeInside(root, runnersFolder(ledger));
 
   if (ledger.result) {
     removeMarker(root, session);
-    await wrapUp(place, ledger, { summarizing: false });
+    await wrapUp(address, ledger, { summarizing: false });
     return instructionsFor(started);
   }
   writeMarker(root, session, newMarker(ledger));

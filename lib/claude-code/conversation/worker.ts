@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { currentRound } from "../../engine/state/phase.ts";
 import { drive, reloadIfChanged } from "../../run/drive.ts";
-import { type Place, privateFolder } from "../../store/ledger-address.ts";
+import { type LedgerAddress, privateFolder } from "../../store/ledger-address.ts";
 import { withLock } from "../../store/lock.ts";
 import { endProcesses, forgetProcess, liveProcesses, registerProcess } from "../../store/processes.ts";
 import { textOf } from "../../system/disk.ts";
@@ -19,27 +19,27 @@ export function awaitsReviewers(ledger: Ledger, round = currentRound(ledger)): b
   return currentRound(ledger) === round && ledger.run.pending.some((task) => !isAuthors(task));
 }
 
-function workerFile(place: Place): string {
-  return join(privateFolder(place), "round-worker");
+function workerFile(address: LedgerAddress): string {
+  return join(privateFolder(address), "round-worker");
 }
 
-export function hasWorker(place: Place): boolean {
-  const pid = Number(textOf(workerFile(place)));
-  return liveProcesses(place).some((process) => process.pid === pid);
+export function hasWorker(address: LedgerAddress): boolean {
+  const pid = Number(textOf(workerFile(address)));
+  return liveProcesses(address).some((process) => process.pid === pid);
 }
 
 /** A review outlasts the host's limit on a shell call, so it runs in a process of its own, and only ever in one. */
-export function ensureWorker({ place, ledger }: Conversation): Promise<void> {
+export function ensureWorker({ address, ledger }: Conversation): Promise<void> {
   const round = currentRound(ledger);
-  return withLock(place.repository, async () => {
-    const latest = reloadIfChanged(place, ledger);
-    if (hasWorker(place) || !latest || !awaitsReviewers(latest, round)) return;
+  return withLock(address.repository, async () => {
+    const latest = reloadIfChanged(address, ledger);
+    if (hasWorker(address) || !latest || !awaitsReviewers(latest, round)) return;
     // A worker that was killed has left its reviewers running.
-    await endProcesses(place);
-    writeInside(place.repository.root, runnerFile(ledger, "log"), "");
+    await endProcesses(address);
+    writeInside(address.repository.root, runnerFile(ledger, "log"), "");
     const log = openSync(runnerFile(ledger, "log"), "w");
     const worker = spawn(process.execPath, [cliScript(), "converse", "work", ledger.run.id, String(round)], {
-      cwd: place.repository.root,
+      cwd: address.repository.root,
       env: childEnvironment(),
       detached: true,
       stdio: ["ignore", log, log],
@@ -49,28 +49,28 @@ export function ensureWorker({ place, ledger }: Conversation): Promise<void> {
     // The caller sees that there is no worker, and says so.
     worker.on("error", () => {}).unref();
     if (worker.pid === undefined) return;
-    registerProcess(place, worker.pid);
-    writeAtomic(workerFile(place), String(worker.pid));
+    registerProcess(address, worker.pid);
+    writeAtomic(workerFile(address), String(worker.pid));
   });
 }
 
 /** The worker's job: one round's reviews, with their retries and specialists. */
 export async function workRound(
-  { place, ledger }: Conversation,
+  { address, ledger }: Conversation,
   round: number,
   show: (ledger: Ledger) => void,
 ): Promise<void> {
   let latest = ledger;
   try {
-    const last = await drive(place, ledger, {
+    const last = await drive(address, ledger, {
       takes: (task) => currentRound(latest) === round && !isAuthors(task),
       onChange: (next) => {
         latest = next;
         show(next);
       },
     });
-    if (last?.result) await wrapUp(place, last, { summarizing: true });
+    if (last?.result) await wrapUp(address, last, { summarizing: true });
   } finally {
-    forgetProcess(place, process.pid);
+    forgetProcess(address, process.pid);
   }
 }

@@ -7,7 +7,7 @@ import { roundLine } from "../../engine/wording.ts";
 import { messageOf } from "../../errors.ts";
 import { reloadIfChanged } from "../../run/drive.ts";
 import { stopRun } from "../../run/step.ts";
-import type { Place } from "../../store/ledger-address.ts";
+import type { LedgerAddress } from "../../store/ledger-address.ts";
 import { clip, oneLine, printable } from "../../text.ts";
 import { findRun, type HookEvent } from "./event.ts";
 import { hostTask, isForHost } from "./host-tasks.ts";
@@ -28,13 +28,13 @@ export function superseded(): Answer {
 }
 
 /** Keeps the work outside the host going until the script has something to do, or until the hook's time is up. */
-export async function nextAnswer(place: Place, first: Ledger | null): Promise<Answer> {
+export async function nextAnswer(address: LedgerAddress, first: Ledger | null): Promise<Answer> {
   const given = Number(process.env.CODE_IMPROVER_HOOK_WAIT_SECONDS);
   const deadline = Date.now() + 1000 * (given > 0 ? Math.min(given, DEFAULT_WAIT_SECONDS) : DEFAULT_WAIT_SECONDS);
-  for (let ledger = first; ledger; ledger = reloadIfChanged(place, ledger)) {
+  for (let ledger = first; ledger; ledger = reloadIfChanged(address, ledger)) {
     const isLast = ledger.result !== null || dueInHost(ledger).length > 0 || Date.now() >= deadline;
-    await superviseWorkers(place, ledger, isLast);
-    if (isLast) return answerFor(place, ledger);
+    await superviseWorkers(address, ledger, isLast);
+    if (isLast) return answerFor(address, ledger);
     await sleep(POLL_MS);
   }
   return superseded();
@@ -46,14 +46,14 @@ function dueInHost({ run }: Ledger) {
   return run.pending.filter(isForHost).filter(isDue);
 }
 
-async function answerFor(place: Place, ledger: Ledger): Promise<Answer> {
+async function answerFor(address: LedgerAddress, ledger: Ledger): Promise<Answer> {
   const { run, revision, result } = ledger;
   const rounds = ledger.rounds.filter((round) => round.run === run.id).map(roundLine);
   const patienceMs = run.settings.rate_limit_wait_minutes * 60_000 - run.waited_ms;
   return {
     run: { id: run.id, secret: run.secret ?? "", revision, patienceMs },
     progress: [...run.notes.map((note) => printable(clip(oneLine(note), 400))), ...rounds],
-    tasks: await Promise.all(dueInHost(ledger).map((task) => hostTask(place, ledger, task))),
+    tasks: await Promise.all(dueInHost(ledger).map((task) => hostTask(address, ledger, task))),
     result: result && shortened(result),
   };
 }
@@ -62,7 +62,7 @@ async function answerFor(place: Place, ledger: Ledger): Promise<Answer> {
 export async function afterError(event: HookEvent, runId: string, error: unknown): Promise<Answer> {
   const message = `The hook could not take the step: ${messageOf(error)}`;
   const stopped = await findRun(event, runId)
-    .then((found) => found && stopRun(found.place, runId, "task-failed", message))
+    .then((found) => found && stopRun(found.address, runId, "task-failed", message))
     .catch(() => null);
   return withoutRun(stopped?.result?.halted ? stopped.result : refusal("task-failed", message));
 }

@@ -9,7 +9,7 @@ import type { Started } from "../../run/start.ts";
 import { homeRepository } from "../../store/locate.ts";
 import { isStale, ownerState } from "../../store/owner.ts";
 import { readAll } from "../../store/read.ts";
-import { Memos } from "./hook-records.ts";
+import { HookRecords } from "./hook-records.ts";
 
 const START_POLL_MS = 400;
 const POLL_MS = 200;
@@ -35,14 +35,14 @@ export async function awaitRun(cwd: string, token: string | undefined, deadline:
   }
   if ("refused" in started) return { result: started.refused, ledger: null };
 
-  const { place } = started;
+  const { address } = started;
   let ledger: Ledger | null = started.ledger;
   while (ledger && !ledger.result) {
     const isLeft = isOrphan(ledger.run);
     if (!isLeft && Date.now() >= deadline) return { result: null, ledger };
     await sleep(POLL_MS);
     // Its owner may have saved the result just before it left.
-    const next = reloadIfChanged(place, ledger);
+    const next = reloadIfChanged(address, ledger);
     if (isLeft && next === ledger) return { result: abandoned(ledger.run), ledger };
     ledger = next;
   }
@@ -52,7 +52,7 @@ export async function awaitRun(cwd: string, token: string | undefined, deadline:
 /** With a token, the latest run to bear it since a workflow was last launched with it. Without, a live one comes first. */
 async function findStarted(cwd: string, token: string | undefined): Promise<Started | undefined> {
   // Read first: a run that it names has been saved by now.
-  const launch = token === undefined ? undefined : (await Memos.near(cwd)).read("token", token);
+  const launch = token === undefined ? undefined : (await HookRecords.near(cwd)).read("token", token);
   const repository = await homeRepository(cwd);
   const { stored, damaged } = repository ? readAll(repository) : { stored: [], damaged: [] };
   if (token === undefined) {
@@ -67,7 +67,7 @@ async function findStarted(cwd: string, token: string | undefined): Promise<Star
 }
 
 async function isJustLaunched(cwd: string, token: string): Promise<boolean> {
-  const launch = (await Memos.near(cwd)).read("token", token);
+  const launch = (await HookRecords.near(cwd)).read("token", token);
   return launch !== undefined && Date.now() - Date.parse(launch.at) < LONGEST_START_MS;
 }
 

@@ -7,7 +7,7 @@ import { digest } from "../../store/ledger-address.ts";
 import { ownerFor } from "../../store/owner.ts";
 import { launchKey, planFromArguments, tokenIn } from "./arguments.ts";
 import { findRun, type HookEvent } from "./event.ts";
-import { Memos } from "./hook-records.ts";
+import { HookRecords } from "./hook-records.ts";
 
 const LOCKING = {
   realpath: false,
@@ -18,27 +18,29 @@ const LOCKING = {
 
 /** Starts the run that the arguments ask for. A relay that says it twice, even at once, gets the same run. */
 export async function begin(event: HookEvent, args: unknown): Promise<Started> {
-  const memos = await Memos.near(event.cwd);
-  const lockPath = join(memos.folder, digest(event.agent_id).slice(0, 24));
-  const release = memos.make() ? await lockfile.lock(lockPath, LOCKING).catch(() => null) : null;
+  const records = await HookRecords.near(event.cwd);
+  const lockPath = join(records.folder, digest(event.agent_id).slice(0, 24));
+  const release = records.make() ? await lockfile.lock(lockPath, LOCKING).catch(() => null) : null;
   try {
-    const begun = memos.read("begun", launchKey(event.session_id, args));
-    return (begun?.agent === event.agent_id && (await findRun(event, begun.run))) || (await start(event, args, memos));
+    const begun = records.read("begun", launchKey(event.session_id, args));
+    return (
+      (begun?.agent === event.agent_id && (await findRun(event, begun.run))) || (await start(event, args, records))
+    );
   } finally {
     await release?.().catch(() => {});
   }
 }
 
-async function start(event: HookEvent, args: unknown, memos: Memos): Promise<Started> {
+async function start(event: HookEvent, args: unknown, records: HookRecords): Promise<Started> {
   const token = tokenIn(args);
   const started = await startOrRefuse(event, args, token);
   if ("refused" in started) {
-    if (token !== null) memos.write("token", token, { at: new Date().toISOString(), refused: started.refused });
+    if (token !== null) records.write("token", token, { at: new Date().toISOString(), refused: started.refused });
     return started;
   }
   const { id: run, started_at: at } = started.ledger.run;
   // The repository may only just have been made.
-  const kept = Memos.of(started.place.repository);
+  const kept = HookRecords.of(started.address.repository);
   kept.write("begun", launchKey(event.session_id, args), { agent: event.agent_id, run });
   if (token !== null) kept.write("token", token, { at, refused: null, run });
   return started;

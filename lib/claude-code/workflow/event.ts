@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import * as z from "zod";
 import type { Ledger } from "../../engine/state/ledger.ts";
-import { type Place, placeOfTicket } from "../../store/ledger-address.ts";
+import { addressOfTicket, type LedgerAddress } from "../../store/ledger-address.ts";
 import { homeRepository } from "../../store/locate.ts";
 import { readAll, readStored } from "../../store/read.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
@@ -25,7 +25,7 @@ export const eventSchema = z.object({
 export type HookEvent = z.infer<typeof eventSchema>;
 
 export interface Found {
-  place: Place;
+  address: LedgerAddress;
   ledger: Ledger;
 }
 
@@ -60,8 +60,8 @@ export async function* repositoriesAround({ cwd }: Pick<HookEvent, "cwd">): Asyn
 /** Null for a run that has been superseded or deleted. */
 export async function findRun(event: Pick<HookEvent, "cwd">, runId: string): Promise<Found | null> {
   for await (const repository of repositoriesAround(event)) {
-    const place = placeOfTicket(repository, runId);
-    const stored = place && readStored(place);
+    const address = addressOfTicket(repository, runId);
+    const stored = address && readStored(address);
     if (stored?.ledger.run.id === runId) return stored;
   }
   return null;

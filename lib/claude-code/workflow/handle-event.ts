@@ -1,13 +1,13 @@
 import { eventSchema, type HookEvent } from "./event.ts";
 import { fenceFixer } from "./fence.ts";
 import { afterLaunch, beforeLaunch, onTaskStop } from "./lifecycle.ts";
-import { ERRAND_KEY } from "./protocol.ts";
-import { onErrand } from "./relay.ts";
+import { RELAY_KEY } from "./protocol.ts";
+import { onRelayRequest } from "./relay.ts";
 import { onReply } from "./reply.ts";
 import { onSkillInvoked } from "./skill-use.ts";
 
 const HANDLERS = new Map<string, (event: HookEvent) => Promise<unknown>>([
-  ["PreToolUse StructuredOutput", (event) => (ERRAND_KEY in event.tool_input ? onErrand(event) : onReply(event))],
+  ["PreToolUse StructuredOutput", (event) => (RELAY_KEY in event.tool_input ? onRelayRequest(event) : onReply(event))],
   ["PreToolUse Workflow", beforeLaunch],
   ...["Edit", "Write", "NotebookEdit", "Bash"].map((tool) => [`PreToolUse ${tool}`, fenceFixer] as const),
   ["PostToolUse Workflow", afterLaunch],

@@ -8,15 +8,15 @@ import { homeRepository } from "../../store/locate.ts";
 import { readIfPresent, writeAtomic } from "../../system/files.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
 import { tryJson } from "../../text.ts";
-import { errandSchema } from "./relay-request.ts";
+import { relayRequestSchema } from "./relay-request.ts";
 
 const KEPT_MS = 14 * 24 * 3_600_000;
 
-const memoSchemas = {
+const recordSchemas = {
   /** By token: when it was last given to a workflow, and then its run, or the result if that never started. */
   token: z.object({ at: z.string(), refused: resultSchema.nullable(), run: z.string().optional() }),
-  /** By session and checksum: the errand that a launch is about to give its relay. */
-  errand: errandSchema,
+  /** By session and checksum: the request that a launch is about to give its relay. */
+  request: relayRequestSchema,
   /** By session and arguments: the relay that began the latest such run. */
   begun: z.object({ agent: z.string(), run: z.string() }),
   /** By session and arguments: the host's task for the latest such launch. */
@@ -28,32 +28,32 @@ const memoSchemas = {
   /** By agent: the skills that it has invoked. */
   skills: z.array(z.string()),
 };
-type Memo = { [Kind in keyof typeof memoSchemas]: z.infer<(typeof memoSchemas)[Kind]> };
-const SCHEMAS: { [Kind in keyof Memo]: z.ZodType<Memo[Kind]> } = memoSchemas;
+type HookRecord = { [Kind in keyof typeof recordSchemas]: z.infer<(typeof recordSchemas)[Kind]> };
+const SCHEMAS: { [Kind in keyof HookRecord]: z.ZodType<HookRecord[Kind]> } = recordSchemas;
 
 /** What one short-lived hook process leaves for the next, and for `wait`. None of it is part of a run's record. */
-export class Memos {
+export class HookRecords {
   private constructor(
     /** Written to. */
     readonly folder: string,
     private readonly earlier: string | null = null,
   ) {}
 
-  static of(repository: Repository): Memos {
-    return new Memos(join(privateRoot(repository), "host"));
+  static of(repository: Repository): HookRecords {
+    return new HookRecords(join(privateRoot(repository), "host"));
   }
 
   /** Outside a repository they go to the temporary folder, so that a refused run leaves the user's folder as it was. */
-  static async near(cwd: string): Promise<Memos> {
+  static async near(cwd: string): Promise<HookRecords> {
     const repository = await homeRepository(cwd).catch(() => null);
     const outside = join(
       tmpdir(),
       `code-improver-${digest(`${process.getuid?.()} ${realpathSync(cwd)}`).slice(0, 16)}`,
     );
-    return repository ? new Memos(Memos.of(repository).folder, outside) : new Memos(outside);
+    return repository ? new HookRecords(HookRecords.of(repository).folder, outside) : new HookRecords(outside);
   }
 
-  read<Kind extends keyof Memo>(kind: Kind, key: string): Memo[Kind] | undefined {
+  read<Kind extends keyof HookRecord>(kind: Kind, key: string): HookRecord[Kind] | undefined {
     for (const folder of [this.folder, this.earlier]) {
       const text = folder && !isPlanted(folder) && readIfPresent(fileOf(folder, kind, key));
       if (text) return SCHEMAS[kind].safeParse(tryJson(text)).data;
@@ -61,8 +61,8 @@ export class Memos {
     return undefined;
   }
 
-  write<Kind extends keyof Memo>(kind: Kind, key: string, memo: Memo[Kind]): void {
-    if (this.make()) writeAtomic(fileOf(this.folder, kind, key), JSON.stringify(memo));
+  write<Kind extends keyof HookRecord>(kind: Kind, key: string, record: HookRecord[Kind]): void {
+    if (this.make()) writeAtomic(fileOf(this.folder, kind, key), JSON.stringify(record));
   }
 
   /** False if the folder cannot be had. A run that needs the store then fails on its own, with the remedy. */

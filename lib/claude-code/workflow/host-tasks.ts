@@ -8,7 +8,7 @@ import type { Run } from "../../engine/state/run.ts";
 import { type AgentWork, isAgentWork, type Task } from "../../engine/state/task.ts";
 import { activityOf } from "../../engine/wording.ts";
 import { requestFor } from "../../run/agent-request.ts";
-import { digest, type Place } from "../../store/ledger-address.ts";
+import { digest, type LedgerAddress } from "../../store/ledger-address.ts";
 import { printable } from "../../text.ts";
 import { type HostTask, OWN_REVIEWER, SKILL_RUNNER, TICKET_KEY } from "./protocol.ts";
 
@@ -33,11 +33,11 @@ export function unsealed(ticket: string): string {
   return ticket.slice(0, ticket.lastIndexOf("-"));
 }
 
-export async function hostTask(place: Place, ledger: Ledger, task: TaskForHost): Promise<HostTask> {
+export async function hostTask(address: LedgerAddress, ledger: Ledger, task: TaskForHost): Promise<HostTask> {
   const { run } = ledger;
   const { work } = task;
   const ticket = sealed(run, task.ticket);
-  const { prompt } = await requestFor(place.repository, ledger, work);
+  const { prompt } = await requestFor(address.repository, ledger, work);
   const reads = work.kind === "review" || work.kind === "specialist";
   return {
     ticket,

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { OWN_FIXER } from "../../agents/prompts/fixer-rules.ts";
-import { ERRAND_KEY, isMapping, TICKET_KEY } from "./protocol.ts";
+import { isMapping, RELAY_KEY, TICKET_KEY } from "./protocol.ts";
 
 /** Whether an event may concern a run. The hook fires for everyone's agents, so this loads nothing and runs nothing. */
 export function mayBeOurs(
@@ -10,7 +10,7 @@ export function mayBeOurs(
 ): event is Record<string, unknown> {
   if (!isMapping(event)) return false;
   const input = isMapping(event.tool_input) ? event.tool_input : {};
-  if (event.tool_name === "StructuredOutput") return ERRAND_KEY in input || TICKET_KEY in input;
+  if (event.tool_name === "StructuredOutput") return RELAY_KEY in input || TICKET_KEY in input;
   if (event.tool_name === "Workflow") return isOurWorkflow(input, String(event.cwd));
   if (event.hook_event_name === "PreToolUse") return event.agent_type === OWN_FIXER;
   if (event.tool_name === "Skill" && !event.agent_id) return false;
@@ -21,7 +21,7 @@ export function mayBeOurs(
 function isOurWorkflow({ name, script, scriptPath }: Record<string, unknown>, cwd: string): boolean {
   try {
     const text = typeof scriptPath === "string" ? readFileSync(resolve(cwd, scriptPath), "utf8") : script;
-    return typeof text === "string" ? text.includes(ERRAND_KEY) : name === "code-improver:improve";
+    return typeof text === "string" ? text.includes(RELAY_KEY) : name === "code-improver:improve";
   } catch {
     return false;
   }

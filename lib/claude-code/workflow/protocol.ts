@@ -1,13 +1,13 @@
 // What the workflow's script and the hook say to each other. The script's bundle holds this file, so it has no I/O.
 import type { Result } from "../../engine/state/result.ts";
-import type { Errand } from "./relay-request.ts";
+import type { RelayRequest } from "./relay-request.ts";
 
 export const RELAY = "code-improver:relay";
 export const OWN_REVIEWER = "code-improver:reviewer";
 export const SKILL_RUNNER = "code-improver:skill-runner";
 
-/** The keys by which the hook knows a reply for its own: a relay's errand, or a task's ticket. */
-export const ERRAND_KEY = "code_improver_errand";
+/** The keys by which the hook knows a reply for its own: a relay's request, or a task's ticket. */
+export const RELAY_KEY = "code_improver_errand";
 export const TICKET_KEY = "code_improver_ticket";
 /** The hook answers under this key. No prompt or schema holds it, so a model's own words never do. */
 export const MARKER = "code_improver_hook_answered";
@@ -53,7 +53,7 @@ export function decodeArgs(args: unknown): unknown {
   }
 }
 
-export function beginErrand(args: unknown): Errand {
+export function beginRequest(args: unknown): RelayRequest {
   return { kind: "begin", args: decodeArgs(args) };
 }
 
@@ -69,13 +69,13 @@ export function checksum(value: unknown): string {
 }
 
 /** The hook sees a reply before the host has validated it, hence the checksum beside the `const`. */
-export function relaySchema(errand: Errand): object {
+export function relaySchema(request: RelayRequest): object {
   return {
     type: "object",
     properties: {
-      [ERRAND_KEY]: { type: "object", const: errand },
-      checksum: { type: "string", const: checksum(errand) },
+      [RELAY_KEY]: { type: "object", const: request },
+      checksum: { type: "string", const: checksum(request) },
     },
-    required: [ERRAND_KEY, "checksum"],
+    required: [RELAY_KEY, "checksum"],
   };
 }

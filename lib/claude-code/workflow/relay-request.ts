@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 /** What the script asks of the hook when it has no agent's reply to hand in. */
-export const errandSchema = z.discriminatedUnion("kind", [
+export const relayRequestSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("begin"), args: z.unknown() }),
   z.object({ kind: z.literal("wait"), run: z.string() }),
   z.object({
@@ -13,5 +13,5 @@ export const errandSchema = z.discriminatedUnion("kind", [
   }),
   z.object({ kind: z.literal("unheard"), run: z.string(), message: z.string() }),
 ]);
-export type Errand = z.infer<typeof errandSchema>;
-export type FailErrand = Extract<Errand, { kind: "fail" }>;
+export type RelayRequest = z.infer<typeof relayRequestSchema>;
+export type FailureReport = Extract<RelayRequest, { kind: "fail" }>;

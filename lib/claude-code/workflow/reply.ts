@@ -6,7 +6,7 @@ import { assertNotLinkedAway } from "../../store/run-folder.ts";
 import { afterError, nextAnswer, superseded } from "./answer.ts";
 import { answerWith, deny, type Found, findRun, type HookEvent } from "./event.ts";
 import { MARKS_FOLDER, markAnswered } from "./fence.ts";
-import { Memos } from "./hook-records.ts";
+import { HookRecords } from "./hook-records.ts";
 import { isForHost, sealed, shapeOf, type TaskForHost, unsealed } from "./host-tasks.ts";
 import { type Answer, TICKET_KEY } from "./protocol.ts";
 import { unlessImprovised } from "./skill-use.ts";
@@ -33,29 +33,29 @@ export async function onReply(event: HookEvent): Promise<object> {
 async function receive(event: HookEvent, runId: string, given: string): Promise<Answer | string> {
   const found = await findRun(event, runId);
   if (!found) return superseded();
-  const { place, ledger } = found;
+  const { address, ledger } = found;
   const ticket = unsealed(given);
-  const answeredBefore = Memos.of(place.repository).read("agent", event.agent_id)?.ticket ?? ticket;
+  const answeredBefore = HookRecords.of(address.repository).read("agent", event.agent_id)?.ticket ?? ticket;
   if (sealed(ledger.run, ticket) !== given || answeredBefore !== ticket) return MISCOPIED;
 
-  assertNotLinkedAway(place.repository.root, MARKS_FOLDER);
+  assertNotLinkedAway(address.repository.root, MARKS_FOLDER);
   const task = ledger.run.pending.filter(isForHost).find((pending) => pending.ticket === ticket);
   const next = task ? await handIn(event, found, task) : ledger;
   const problem = next?.run.pending.find((pending) => pending.ticket === ticket)?.problems.at(-1);
   if (problem !== undefined) return problem;
   if (next) markAnswered(event, next.run);
-  return nextAnswer(place, next);
+  return nextAnswer(address, next);
 }
 
-async function handIn(event: HookEvent, { place, ledger }: Found, task: TaskForHost) {
-  const memos = Memos.of(place.repository);
+async function handIn(event: HookEvent, { address, ledger }: Found, task: TaskForHost) {
+  const records = HookRecords.of(address.repository);
   const { [TICKET_KEY]: _ticket, ...value } = event.tool_input;
   const read = readModelReply(shapeOf(task.work), value, ledger.run.work_root);
-  const reply = unlessImprovised(read, task, memos.read("skills", event.agent_id) ?? []);
+  const reply = unlessImprovised(read, task, records.read("skills", event.agent_id) ?? []);
 
   // The transcript also holds the replies that this one repairs, and those have been counted.
-  const counted = memos.read("agent", event.agent_id)?.tokens ?? 0;
+  const counted = records.read("agent", event.agent_id)?.tokens ?? 0;
   const { tokens } = usageIn(await ownTranscript(event));
-  memos.write("agent", event.agent_id, { ticket: task.ticket, tokens: tokens ?? counted });
-  return step(place, task.ticket, reply, { tokens: tokens === null ? null : tokens - counted, cost_usd: null });
+  records.write("agent", event.agent_id, { ticket: task.ticket, tokens: tokens ?? counted });
+  return step(address, task.ticket, reply, { tokens: tokens === null ? null : tokens - counted, cost_usd: null });
 }

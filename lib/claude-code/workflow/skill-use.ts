@@ -1,7 +1,7 @@
 import { installHint, matchName } from "../../agents/names.ts";
 import { type AgentReply, failure } from "../../engine/state/replies.ts";
 import { type HookEvent, repositoriesAround } from "./event.ts";
-import { Memos } from "./hook-records.ts";
+import { HookRecords } from "./hook-records.ts";
 import type { TaskForHost } from "./host-tasks.ts";
 import { SKILL_RUNNER } from "./protocol.ts";
 
@@ -12,10 +12,10 @@ const SKILL_USERS = [SKILL_RUNNER, "workflow-subagent"];
 export async function onSkillInvoked(event: HookEvent): Promise<void> {
   if (!SKILL_USERS.includes(event.agent_type) || event.tool_response.success === false) return;
   for await (const repository of repositoriesAround(event)) {
-    const memos = Memos.of(repository);
-    if (!memos.exist()) continue;
+    const records = HookRecords.of(repository);
+    if (!records.exist()) continue;
     const name = String(event.tool_response.commandName ?? event.tool_input.skill).replace(/^\//, "");
-    memos.write("skills", event.agent_id, [...(memos.read("skills", event.agent_id) ?? []), name]);
+    records.write("skills", event.agent_id, [...(records.read("skills", event.agent_id) ?? []), name]);
   }
 }
 

@@ -4,32 +4,32 @@ import type { Task } from "../../engine/state/task.ts";
 import { explained } from "../../errors.ts";
 import { drive } from "../../run/drive.ts";
 import { stopRun } from "../../run/step.ts";
-import type { Place } from "../../store/ledger-address.ts";
+import type { LedgerAddress } from "../../store/ledger-address.ts";
 import { ownerState } from "../../store/owner.ts";
 import { forgetProcess } from "../../store/processes.ts";
 import { isForHost } from "./host-tasks.ts";
-import { claim } from "./ticket-holders.ts";
+import { takeTicket } from "./ticket-holders.ts";
 
 const OWNER_POLL_MS = 500;
 const GRACE_MS = 3000;
 
 /** A worker's life: it does the tasks that the host cannot, for as long as there are any and the host lives. */
-export async function work(place: Place, ledger: Ledger): Promise<void> {
+export async function work(address: LedgerAddress, ledger: Ledger): Promise<void> {
   const { id, owner } = ledger.run;
   const [orphaned, terminated] = [new AbortController(), new AbortController()];
   const isOrphan = () => ownerState(owner) === "dead";
   const watch = setInterval(() => isOrphan() && orphaned.abort(), OWNER_POLL_MS);
   process.on("SIGTERM", () => terminated.abort());
   try {
-    const takes = (task: Task) => !isForHost(task) && claim(place, task.ticket, process.pid);
-    await drive(place, ledger, { takes, signal: AbortSignal.any([orphaned.signal, terminated.signal]) });
+    const takes = (task: Task) => !isForHost(task) && takeTicket(address, task.ticket, process.pid);
+    await drive(address, ledger, { takes, signal: AbortSignal.any([orphaned.signal, terminated.signal]) });
     // A session that ended in good order is cancelling its run just now, and ends this process as it does.
     if (isOrphan() && (await sleep(GRACE_MS, true, { signal: terminated.signal }).catch(() => false)))
-      await stopRun(place, id, "abandoned", "Abandoned: Claude Code is gone. Run again to carry on.");
+      await stopRun(address, id, "abandoned", "Abandoned: Claude Code is gone. Run again to carry on.");
   } catch (error) {
-    await stopRun(place, id, "task-failed", `The worker could not take the step: ${explained(error)}`);
+    await stopRun(address, id, "task-failed", `The worker could not take the step: ${explained(error)}`);
   } finally {
     clearInterval(watch);
-    forgetProcess(place, process.pid);
+    forgetProcess(address, process.pid);
   }
 }

@@ -65,7 +65,7 @@ export async function reportStep(job: string, env: NodeJS.ProcessEnv): Promise<n
 async function saveRun(cwd: string, token: string, folder: string): Promise<SavedArtifact | null> {
   const repository = existsSync(cwd) ? await homeRepository(cwd) : null;
   const stored = repository && readAll(repository).stored.find(({ ledger }) => ledger.run.token === token);
-  return stored ? saveArtifact(stored.place, folder) : null;
+  return stored ? saveArtifact(stored.address, folder) : null;
 }
 
 function printedResult(path: string): Result {

@@ -6,7 +6,7 @@ import { figuresOf } from "../../report/figures.ts";
 import { FORMATS, renderReport } from "../../report/formats.ts";
 import { readRoundFiles } from "../../report/round-files.ts";
 import { storedSource } from "../../report/source.ts";
-import { busyMessage, makeWay } from "../../run/competing-runs.ts";
+import { busyMessage, settleCompetingRuns } from "../../run/competing-runs.ts";
 import {
   keepOutOfTree,
   leftOutNotes,
@@ -15,7 +15,7 @@ import {
   writeFiles,
 } from "../../run/resume/artifact-files.ts";
 import { pathsOfPatch } from "../../run/resume/patch.ts";
-import { digest, type Place, snapshotStore } from "../../store/ledger-address.ts";
+import { digest, type LedgerAddress, snapshotStore } from "../../store/ledger-address.ts";
 import { withLock } from "../../store/lock.ts";
 import { readStored, type Stored } from "../../store/read.ts";
 import { resolved } from "../../store/run-folder.ts";
@@ -32,10 +32,10 @@ export interface SavedArtifact {
 }
 
 /** Writes all that another machine needs to read a run or to carry it on. */
-export async function saveArtifact(place: Place, folder: string): Promise<SavedArtifact> {
+export async function saveArtifact(address: LedgerAddress, folder: string): Promise<SavedArtifact> {
   await assertNoPlantedLink(folder, { isFolder: true });
   assertFree(folder);
-  const stored = await settled(place);
+  const stored = await settled(address);
   const { ledger } = stored;
   const source = storedSource(stored);
   const { patch, manifest } = await changeOf(stored);
@@ -45,7 +45,7 @@ export async function saveArtifact(place: Place, folder: string): Promise<SavedA
   files.set(ARTIFACT_FILES.patch, patch);
   files.set(ARTIFACT_FILES.ledger, jsonText(ledger));
   files.set(ARTIFACT_FILES.manifest, jsonText(manifest));
-  await keepOutOfTree(place.repository.root, resolved(folder));
+  await keepOutOfTree(address.repository.root, resolved(folder));
   writeFiles(folder, files);
   return { ledger, manifest, notes: leftOutNotes(manifest) };
 }
@@ -58,19 +58,19 @@ function assertFree(folder: string): void {
 }
 
 /** A run that was killed is ended first, so that the guard judges its last changes and the patch holds them. */
-function settled(place: Place): Promise<Stored> {
-  return withLock(place.repository, async () => {
-    const { blocker } = await makeWay(place.repository, (other) => other.place.key === place.key);
+function settled(address: LedgerAddress): Promise<Stored> {
+  return withLock(address.repository, async () => {
+    const { blocker } = await settleCompetingRuns(address.repository, (other) => other.address.key === address.key);
     if (blocker) throw new InputError("No artifact is made of a run in mid-step.", busyMessage(blocker));
-    const stored = readStored(place);
+    const stored = readStored(address);
     if (!stored) throw new InputError("The ledger was deleted.", "Run again.");
     return stored;
   });
 }
 
-async function changeOf({ place, ledger: { run, series } }: Stored): Promise<{ patch: Buffer; manifest: Manifest }> {
-  const store = snapshotStore(place.repository);
-  const tree = storedTreeOf(place.repository, run);
+async function changeOf({ address, ledger: { run, series } }: Stored): Promise<{ patch: Buffer; manifest: Manifest }> {
+  const store = snapshotStore(address.repository);
+  const tree = storedTreeOf(address.repository, run);
   const paths = series.changed.map(({ path }) => path);
   const patch = await tree.patch(series.baseline, run.current, paths);
   const accounted = new Set([...(await pathsOfPatch(store, patch)), ...series.written_by_checks]);

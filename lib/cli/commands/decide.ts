@@ -45,8 +45,8 @@ export function define(command: Command): void {
           `Add --target with one of: ${listSome(holders.map(({ ledger }) => ledger.run.out_dir))}.`,
         );
       }
-      const { place, about } = holders[0] ?? { ...ledgers[0], about: id };
-      const { decisions, run } = await amend(place, (ledger) =>
+      const { address, about } = holders[0] ?? { ...ledgers[0], about: id };
+      const { decisions, run } = await amend(address, (ledger) =>
         decide(ledger, about, ruling, reason, new Date().toISOString()),
       );
       print(

@@ -36,8 +36,8 @@ export function define(command: Command): void {
     .action(async (name: string | undefined, flags: unknown) => {
       const { format, output, artifact } = flagsSchema.parse(flags);
       if (artifact !== undefined) {
-        const [{ place }] = requireLedgers(await requireRepository(), name);
-        const { notes } = await saveArtifact(place, resolve(artifact));
+        const [{ address }] = requireLedgers(await requireRepository(), name);
+        const { notes } = await saveArtifact(address, resolve(artifact));
         for (const note of notes) warn(`Note: ${note}`);
         return warn(`Wrote ${resolve(artifact)}`);
       }

@@ -6,7 +6,7 @@ import { runnersFolder } from "../../claude-code/conversation/runner-files.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import type { Run } from "../../engine/state/run.ts";
 import { stopRun } from "../../run/step.ts";
-import type { Place } from "../../store/ledger-address.ts";
+import type { LedgerAddress } from "../../store/ledger-address.ts";
 import { ownerState } from "../../store/owner.ts";
 import { endProcesses } from "../../store/processes.ts";
 import type { Stored } from "../../store/read.ts";
@@ -35,11 +35,11 @@ export function isOpen({ ledger: { run, result } }: Stored): boolean {
 }
 
 /** Ends a run whatever drives it. Its processes are ended even if its ledger cannot be saved. */
-export async function endRun({ place, ledger: found }: Stored, reason: EarlyEnd): Promise<Ended> {
+export async function endRun({ address, ledger: found }: Stored, reason: EarlyEnd): Promise<Ended> {
   const { run } = found;
-  const ledger = await stopRun(place, run.id, reason, MESSAGES[reason]).catch(async (error) => {
+  const ledger = await stopRun(address, run.id, reason, MESSAGES[reason]).catch(async (error) => {
     await endOwner(run, 0);
-    await endProcesses(place);
+    await endProcesses(address);
     throw error;
   });
   const owners = await endOwner(run, OWNER_PATIENCE_MS);
@@ -47,8 +47,8 @@ export async function endRun({ place, ledger: found }: Stored, reason: EarlyEnd)
   if (!ledger) return { ledger: found, survivors: owners };
 
   // The owner may have started one more process before it saw the end.
-  const survivors = [...owners, ...(await endProcesses(place))];
-  await clearAway(place, ledger);
+  const survivors = [...owners, ...(await endProcesses(address))];
+  await clearAway(address, ledger);
   return { ledger, survivors };
 }
 
@@ -62,10 +62,10 @@ async function endOwner({ driver, owner }: Run, patienceMs: number): Promise<num
   return owner.started === null ? [owner.pid] : killTree(owner.pid);
 }
 
-async function clearAway(place: Place, ledger: Ledger): Promise<void> {
-  const { root } = place.repository;
+async function clearAway(address: LedgerAddress, ledger: Ledger): Promise<void> {
+  const { root } = address.repository;
   const { id, owner, out_dir: outDir } = ledger.run;
-  await wrapUp(place, ledger, { summarizing: false });
+  await wrapUp(address, ledger, { summarizing: false });
   if (isOwnFolder(root, outDir)) rmSync(runnersFolder(ledger), { recursive: true, force: true });
   const session = sessionSchema.safeParse(owner.session).data;
   if (session && readMarker(root, session)?.run === id) removeMarker(root, session);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { placesIn, privateFolder, privateRoot, STATE_FOLDER } from "../../store/ledger-address.ts";
+import { addressesIn, privateFolder, privateRoot, STATE_FOLDER } from "../../store/ledger-address.ts";
 import { readAll, type Stored } from "../../store/read.ts";
 import { namesIn, statOf, textOf } from "../../system/disk.ts";
 import { pathWithin } from "../../system/files.ts";
@@ -37,7 +37,7 @@ export async function takeInventory(repository: Repository): Promise<Inventory> 
   const stateFolder = join(root, STATE_FOLDER);
   const found: Inventory = {
     open: stored.filter(isOpen),
-    ledgers: placesIn(repository).length,
+    ledgers: addressesIn(repository).length,
     hasStore: statOf(privateRoot(repository)) !== undefined,
     files: [],
     folders: [],
@@ -47,8 +47,8 @@ export async function takeInventory(repository: Repository): Promise<Inventory> 
         uncommitted: namesOfUnsaved(await unsavedIn(root, one.path)),
       })),
     ),
-    aside: placesIn(repository)
-      .map((place) => join(privateFolder(place), "aside"))
+    aside: addressesIn(repository)
+      .map((address) => join(privateFolder(address), "aside"))
       .filter((folder) => namesIn(folder).some((name) => name.startsWith("undo-"))),
     spared: damaged.length > 0 ? ["any folder that a damaged ledger's run was given with --out"] : [],
   };

@@ -1,7 +1,7 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../errors.ts";
-import { placesIn, privateRoot, STATE_FOLDER } from "../../store/ledger-address.ts";
+import { addressesIn, privateRoot, STATE_FOLDER } from "../../store/ledger-address.ts";
 import { withLock } from "../../store/lock.ts";
 import { endProcesses } from "../../store/processes.ts";
 import { appendLog } from "../../store/save.ts";
@@ -61,7 +61,7 @@ export async function rollBack(repository: Repository, { open }: Inventory): Pro
 
 /** The private ledgers go last: a rollback that is killed still knows the run folders when it is run again. */
 async function deleteState(repository: Repository): Promise<Inventory> {
-  const survivors = (await Promise.all(placesIn(repository).map(endProcesses))).flat();
+  const survivors = (await Promise.all(addressesIn(repository).map(endProcesses))).flat();
   if (survivors.length > 0) {
     throw new InputError(
       `Nothing was deleted, since these processes of a run could not be ended: ${survivors.join(", ")}.`,

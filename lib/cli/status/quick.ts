@@ -1,7 +1,7 @@
 // Bundled on its own as dist/status.cjs, which leaves out the argument parser and every schema.
 import { join } from "node:path";
 import { asSaved, type Envelope } from "../../store/envelope.ts";
-import { digest, placesIn, privateLedgerFile } from "../../store/ledger-address.ts";
+import { addressesIn, digest, privateLedgerFile } from "../../store/ledger-address.ts";
 import { homeRepository } from "../../store/locate.ts";
 import { latestFirst } from "../../store/read.ts";
 import { statOf, textOf } from "../../system/disk.ts";
@@ -28,7 +28,7 @@ async function untouchedStatus(): Promise<Status | null> {
     const { ledger, exports } = envelope;
     return ledger.result ? exports.includes(digest(textOf(exportIn(ledger.run.out_dir)))) : !mayHaveEdits(ledger);
   };
-  const stored = placesIn(repository).map((place) => asSaved(textOf(privateLedgerFile(place))));
+  const stored = addressesIn(repository).map((address) => asSaved(textOf(privateLedgerFile(address))));
   if (!stored.every(isUntouched)) return null;
   const ledgers = stored.sort(latestFirst).map(({ ledger }) => ledger);
   const known = ledgers.map(({ run }) => run.out_dir);

@@ -3,7 +3,7 @@ import { isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { findingsOf } from "../state/queries.ts";
 import { close, remember } from "../state/record.ts";
-import { sight } from "./found-by-code.ts";
+import { fileFoundByCode } from "./found-by-code.ts";
 
 const AUDIT = "the audit";
 
@@ -13,7 +13,7 @@ export function applyAudit(ledger: Ledger, cheats: readonly Cheat[]): void {
   run.audited_tree = run.current.tree;
   const standing = new Set(
     cheats.map(({ fingerprint, ...cheat }) =>
-      sight(ledger, { ...cheat, origin: "audit", severity: "critical", subject: fingerprint }, AUDIT),
+      fileFoundByCode(ledger, { ...cheat, origin: "audit", severity: "critical", subject: fingerprint }, AUDIT),
     ),
   );
   const canJudgeTests = run.passing.length === run.settings.checks.commands.length;

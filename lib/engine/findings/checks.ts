@@ -3,8 +3,8 @@ import type { CheckResult } from "../state/check-facts.ts";
 import { isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { latestRound } from "../state/queries.ts";
-import { close, halt, note, remember, type Sighting } from "../state/record.ts";
-import { findBySubject, sight } from "./found-by-code.ts";
+import { close, type FindingFacts, halt, note, remember } from "../state/record.ts";
+import { fileFoundByCode, findBySubject } from "./found-by-code.ts";
 
 const MOST_CHECK_PASSES = 3;
 const OWN_FILE = /(^|\s)(\.[\\/])?\.code-improver[\\/][^\s\\/]+[\\/](ledger\.json|state\.yaml|status\.md)/;
@@ -37,7 +37,7 @@ export function applyChecks(ledger: Ledger, results: readonly CheckResult[]): vo
     if (!result.passed && isFirst)
       note(ledger, `\`${result.command}\` was failing before this run changed anything (${result.ending}).`);
     if (result.passed) closeCheck(ledger, result.command);
-    else sight(ledger, failingCheck(result), result.command);
+    else fileFoundByCode(ledger, failingCheck(result), result.command);
   }
 }
 
@@ -109,7 +109,7 @@ export function mayLearnFailures({ run, series }: Ledger): boolean {
   return run.settings.checks.known_failures && series.changed.length === 0 && run.round === 0;
 }
 
-function failingCheck({ command, ending, output }: CheckResult): Sighting {
+function failingCheck({ command, ending, output }: CheckResult): FindingFacts {
   return {
     origin: "check",
     file: "",

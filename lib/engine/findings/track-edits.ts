@@ -11,7 +11,7 @@ import { followLine, lineDigest, nearestHunk } from "./lines.ts";
 const TRACE_LINES = 8;
 
 /** Carries the ledger over to the tree as it is now: findings move with their code, and a lost fix is pending again. */
-export function followTree(ledger: Ledger, seen: Observation): void {
+export function trackEdits(ledger: Ledger, seen: Observation): void {
   const { run, series } = ledger;
   run.current = seen.snapshot;
   if (seen.sinceBaseline) {
@@ -108,7 +108,7 @@ function followIntoNewFile(finding: Finding, seen: Observation, arrivals: Arriva
   return true;
 }
 
-/** Notes the lines that fixed each finding. Call it before `followTree`, while their lines are those of the old tree. */
+/** Notes the lines that fixed each finding. Call it before `trackEdits`, while their lines are those of the old tree. */
 export function traceFixes(findings: readonly Finding[], seen: Observation): void {
   const digestsOf = digestCache(seen);
   const edits = editsIn(seen);

@@ -43,15 +43,15 @@ export function remember(
   finding.history.push({ run, round, event, by, text: clip(text, HISTORY_TEXT_LIMIT) });
 }
 
-export type Sighting = Pick<Finding, "origin" | "file" | "line" | "class" | "severity" | "title" | "evidence"> &
+export type FindingFacts = Pick<Finding, "origin" | "file" | "line" | "class" | "severity" | "title" | "evidence"> &
   Partial<Finding>;
 
 /** A finding that nothing has happened to yet. */
-export function newFinding(id: string, sighting: Sighting): Finding {
+export function newFinding(id: string, facts: FindingFacts): Finding {
   return {
     id,
     status: "open",
-    end_line: sighting.line,
+    end_line: facts.line,
     heading: null,
     suggestion: null,
     reporters: [],
@@ -68,16 +68,16 @@ export function newFinding(id: string, sighting: Sighting): Finding {
     needs_pin: false,
     counters: freshCounters(),
     history: [],
-    ...sighting,
+    ...facts,
   };
 }
 
-export function addFinding(ledger: Ledger, sighting: Sighting, by: string): Finding {
-  const wanted = `${sighting.file || "project"}:${sighting.line}:${sighting.class}`;
+export function addFinding(ledger: Ledger, facts: FindingFacts, by: string): Finding {
+  const wanted = `${facts.file || "project"}:${facts.line}:${facts.class}`;
   let id = wanted;
   for (let copy = 2; Object.hasOwn(ledger.findings, id); copy += 1) id = `${wanted}#${copy}`;
   const finding = newFinding(id, {
-    ...sighting,
+    ...facts,
     reporters: [by],
     series: ledger.series.id,
     open_on: ledger.run.current.tree,

@@ -19,7 +19,7 @@ import { type Change, type Range, readChange } from "./change.ts";
 import { fetchPullRequest } from "./fetch.ts";
 import { describeLeftOut } from "./left-out.ts";
 import { pullRequestName, viewPullRequest } from "./pull-request.ts";
-import { optionsForPullRequest, vetCommands, vetPluginFolders } from "./untrusted.ts";
+import { checkCommands, checkPluginFolders, optionsForPullRequest } from "./untrusted.ts";
 
 const FILES_IN_PROMPT = 100;
 const FILES_IN_NOTE = 1000;
@@ -86,7 +86,7 @@ async function localWork(root: string, request: ReviewRequest): Promise<Subject>
 async function pullRequest(root: string, given: string, request: ReviewRequest): Promise<Subject> {
   const { options } = request;
   const name = pullRequestName(given);
-  vetPluginFolders(request);
+  checkPluginFolders(request);
   if (options.base !== undefined)
     throw new InputError("A pull request has a base of its own.", "Give either the pull request or --base.");
   const pull = await viewPullRequest(root, name);
@@ -115,7 +115,7 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
   const { topic, range } = subject;
   const { base, reviewer } = request.options;
   const untrusted = range.head !== null;
-  const warnings = untrusted ? vetCommands(subject.options, request, change.paths) : [];
+  const warnings = untrusted ? checkCommands(subject.options, request, change.paths) : [];
   // Claude Code can be denied its shell; Codex can only be kept in its sandbox.
   const { options, notes } = await withReviewer(subject.options, untrusted ? "claude" : "codex");
   const out = request.out === undefined ? undefined : resolve(request.cwd, request.out);

@@ -8,7 +8,7 @@ import { normaliseGlobs } from "../scope-input.ts";
 import type { GivenOptions } from "../settings.ts";
 
 /** A plugin can start programs of its own, and the folder may be the pull request's. */
-export function vetPluginFolders({ options, source }: GivenOptions): void {
+export function checkPluginFolders({ options, source }: GivenOptions): void {
   if (source === "flags" || !options.plugin_dir?.length) return;
   throw new InputError(
     "A conversation may not name a --plugin-dir for a pull request's review.",
@@ -28,7 +28,7 @@ export async function optionsForPullRequest(root: string, base: string, given: O
  * A `command:` reviewer starts in the pull request's tree, where a script, or a linter's config, is the other person's
  * code. So it must be typed for this very review, and name no file that the pull request has changed.
  */
-export function vetCommands(options: Options, given: GivenOptions, changed: readonly string[]): string[] {
+export function checkCommands(options: Options, given: GivenOptions, changed: readonly string[]): string[] {
   const commands = (options.reviewer ?? []).map(parseSpec).flatMap((spec) => ("command" in spec ? [spec.command] : []));
   if (commands.length === 0) return [];
   if (given.source !== "flags" || !given.options.reviewer) {

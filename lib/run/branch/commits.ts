@@ -5,7 +5,7 @@ import type { Branch } from "../../engine/state/series.ts";
 import { TAKEN_ALONG } from "../../engine/state/series.ts";
 import type { CodeReply } from "../../engine/state/task.ts";
 import { inert } from "../../report/inert.ts";
-import { type Place, privateFolder } from "../../store/ledger-address.ts";
+import { type LedgerAddress, privateFolder } from "../../store/ledger-address.ts";
 import { git, gitBytes, tryGit } from "../../system/git/git.ts";
 import { holdsFile, stage, uncommittedKinds } from "../../system/git/uncommitted.ts";
 import { joinNul, splitNul } from "../../system/names.ts";
@@ -111,14 +111,14 @@ function messageFor(ledger: Ledger): string {
 }
 
 /** Puts the worktree back to where the round began. The round's diff stays in the run's folder. */
-export async function rollBackRound(place: Place, tree: WorkingTree, ledger: Ledger): Promise<CodeReply> {
+export async function rollBackRound(address: LedgerAddress, tree: WorkingTree, ledger: Ledger): Promise<CodeReply> {
   const { run } = ledger;
   const before = latestRound(ledger)?.fix?.before ?? run.current;
   const paths = (await tree.compare(before, run.current)).files.map(({ path }) => path);
   const { skipped } = await tree.restore(
     before,
     paths,
-    join(privateFolder(place), "aside", `${run.id}-round-${run.round}`),
+    join(privateFolder(address), "aside", `${run.id}-round-${run.round}`),
   );
   if (skipped.length > 0)
     throw new Error(

@@ -34,7 +34,7 @@ export async function assertResumable(plan: RunPlan, { ledger, manifest }: Artif
 }
 
 /** The paths of a patch that may be applied here. `local` is the ledger that this machine had. */
-export async function vetPatch({ repository, settings }: RunPlan, artifact: Artifact, local: Ledger | null) {
+export async function checkPatch({ repository, settings }: RunPlan, artifact: Artifact, local: Ledger | null) {
   const store = snapshotStore(repository);
   const remedy = "Nothing was applied. Use the artifact as its job wrote it.";
   createStore(store);

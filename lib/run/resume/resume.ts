@@ -9,7 +9,7 @@ import { InputError } from "../../errors.ts";
 import { ARTIFACT_FILES } from "../../report/artifact-names.ts";
 import type { RunPlan } from "../../request/run-plan.ts";
 import { shelfOf, shelveRunFiles } from "../../store/between-runs.ts";
-import { type Place, placeFor, snapshotStore } from "../../store/ledger-address.ts";
+import { addressFor, type LedgerAddress, snapshotStore } from "../../store/ledger-address.ts";
 import { withLock } from "../../store/lock.ts";
 import { readStored } from "../../store/read.ts";
 import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder } from "../../store/run-folder.ts";
@@ -21,9 +21,9 @@ import type { WorkingTree } from "../../system/snapshots/types.ts";
 import { discardWorktree } from "../../system/worktrees/worktree.ts";
 import { branchName, commitPaths } from "../branch/commits.ts";
 import { prepareBranch } from "../branch/prepare.ts";
-import { busyMessage, makeWay, writesInPlace } from "../competing-runs.ts";
+import { busyMessage, settleCompetingRuns, writesInPlace } from "../competing-runs.ts";
 import { keepOutOfTree, leftOutNotes, writeFiles } from "./artifact-files.ts";
-import { assertResumable, vetPatch } from "./check-artifact.ts";
+import { assertResumable, checkPatch } from "./check-artifact.ts";
 import { applyPatch } from "./patch.ts";
 import { type Artifact, readArtifact } from "./read-artifact.ts";
 
@@ -38,24 +38,24 @@ export async function resumeFrom(plan: RunPlan, artifactFolder: string): Promise
   const folder = plan.out ? chosenRunFolder(repository, plan.out, settings) : defaultRunFolder(repository, settings);
   assertHoldsNoLink(repository.root, folder);
   await keepOutOfTree(repository.root, realpathSync(artifactFolder));
-  const place = placeFor(repository, folder);
+  const address = addressFor(repository, folder);
   const notes = await withLock(repository, async () => {
-    const { blocker } = await makeWay(
+    const { blocker } = await settleCompetingRuns(
       repository,
-      (other) => other.place.key === place.key || (writesInPlace(plan) && writesInPlace(other.ledger.run)),
+      (other) => other.address.key === address.key || (writesInPlace(plan) && writesInPlace(other.ledger.run)),
     );
     if (blocker) throw new InputError("The artifact was not taken in.", busyMessage(blocker));
-    return takeOver(plan, place, join(repository.root, folder), artifact);
+    return takeOver(plan, address, join(repository.root, folder), artifact);
   });
   const resumed = `Resumed run ${artifact.ledger.run.id} from its artifact.`;
   return { ...plan, notes: [...plan.notes, resumed, ...leftOutNotes(artifact.manifest), ...notes] };
 }
 
-async function takeOver(plan: RunPlan, place: Place, outDir: string, artifact: Artifact): Promise<string[]> {
+async function takeOver(plan: RunPlan, address: LedgerAddress, outDir: string, artifact: Artifact): Promise<string[]> {
   const { repository, settings } = plan;
-  const local = readStored(place)?.ledger ?? null;
-  const paths = await vetPatch(plan, artifact, local);
-  const id = `ci-${place.key}-${randomBytes(4).toString("hex")}`;
+  const local = readStored(address)?.ledger ?? null;
+  const paths = await checkPatch(plan, artifact, local);
+  const id = `ci-${address.key}-${randomBytes(4).toString("hex")}`;
   const prepared = settings.branch && (await prepareBranch(plan, settings.branch, id, null));
   const home = {
     repo_root: repository.root,
@@ -82,7 +82,7 @@ async function takeOver(plan: RunPlan, place: Place, outDir: string, artifact: A
   }
   const shelved = shelveLocal(outDir, local, ledger);
   writeFiles(outDir, artifact.roundFiles);
-  save(place, ledger, local?.revision ?? null);
+  save(address, ledger, local?.revision ?? null);
   return [...(prepared?.notes ?? []), ...shelved];
 }
 

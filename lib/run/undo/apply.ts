@@ -63,9 +63,12 @@ async function withBegun(undos: readonly Undo[], at: string, { series }: Subject
   return [...undos.slice(0, -1), { ...begun, before: last.before, paths: [...new Set([...last.paths, ...paths])] }];
 }
 
-function changeUndos({ place, ledger, series }: Subject, change: (undos: Undo[]) => Promise<Undo[]>): Promise<Ledger> {
+function changeUndos(
+  { address, ledger, series }: Subject,
+  change: (undos: Undo[]) => Promise<Undo[]>,
+): Promise<Ledger> {
   return amend(
-    place,
+    address,
     async (latest) => {
       if (latest.run.id !== ledger.run.id)
         throw new InputError("No file was changed, since another run came in between.", "Run undo again.");
@@ -77,14 +80,14 @@ function changeUndos({ place, ledger, series }: Subject, change: (undos: Undo[])
 
 /** The user may have typed while the question was open, so the tree is looked at once more. */
 async function restore(subject: Subject, tree: WorkingTree, plan: Plan, applied: Applied): Promise<void> {
-  const { place, series } = subject;
+  const { address, series } = subject;
   const { snapshot: now } = await tree.snapshot(plan.now);
   await assertSameBranch(subject, tree, now);
   const typed = await changedPaths(tree, plan.now, now);
   for (const { path } of plan.steps)
     if (typed.has(path)) applied.refused.push({ path, why: "it was edited while the question was open" });
 
-  const asideFolder = join(privateFolder(place), "aside", `undo-${Date.now()}`);
+  const asideFolder = join(privateFolder(address), "aside", `undo-${Date.now()}`);
   await clearDrafts(tree, series, plan, asideFolder);
   const steps = plan.steps.filter(({ path }) => !typed.has(path));
   // Removals go first: a file that one round added may stand where an earlier round deleted a folder.
@@ -115,7 +118,7 @@ function noneApplied(): Applied {
   return { done: [], refused: [], asideFolder: null };
 }
 
-function logged({ place, series }: Subject, what: string, applied: Applied): Applied {
-  appendLog(place.repository.root, series.id, `${what}: ${plural(applied.done.length, "file")} put back`);
+function logged({ address, series }: Subject, what: string, applied: Applied): Applied {
+  appendLog(address.repository.root, series.id, `${what}: ${plural(applied.done.length, "file")} put back`);
   return applied;
 }

@@ -9,8 +9,8 @@ import { shellWord } from "../../text.ts";
 import type { Subject } from "./subject.ts";
 
 /** A checkout by an agent looks like its edits, and to take those back would overwrite the other branch's files. */
-export async function assertSameBranch({ place, series }: Subject, tree: WorkingTree, now: Snapshot): Promise<void> {
-  const statesAt = ({ id }: Snapshot) => new Map(loadRecord(snapshotStore(place.repository), id).git);
+export async function assertSameBranch({ address, series }: Subject, tree: WorkingTree, now: Snapshot): Promise<void> {
+  const statesAt = ({ id }: Snapshot) => new Map(loadRecord(snapshotStore(address.repository), id).git);
   const present = statesAt(now);
   for (const [folder, began] of statesAt(series.baseline)) {
     const state = present.get(folder);
@@ -27,7 +27,7 @@ export async function assertSameBranch({ place, series }: Subject, tree: Working
     const ours = folder ? undefined : series.branch?.commits.at(-1)?.commit;
     const home = { ...began, commit: ours ?? began.commit };
     if (!state.branch && !home.branch && state.commit === home.commit) continue;
-    const git = where === place.repository.root ? "git" : `git -C ${shellWord(where)}`;
+    const git = where === address.repository.root ? "git" : `git -C ${shellWord(where)}`;
     throw new InputError(
       `No file was changed: the series began on ${nameOf(began)}, and ${where} is now on ${nameOf(state)}.`,
       `Go back with \`${git} switch ${await wayTo(where, home)}\`, and run this again.`,

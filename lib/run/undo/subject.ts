@@ -35,8 +35,8 @@ export function latestUndo(ledgers: readonly Stored[]): { subject: Subject; undo
 }
 
 /** The tree that holds the series' changes. Null if that was a worktree of ours, and it is gone. */
-export async function treeHolding({ place, ledger: { run }, series }: Subject): Promise<WorkingTree | null> {
-  const { repository } = place;
+export async function treeHolding({ address, ledger: { run }, series }: Subject): Promise<WorkingTree | null> {
+  const { repository } = address;
   const isReviewElsewhere = run.settings.mode === "review" && run.work_root !== repository.root;
   if (!series.branch && !isReviewElsewhere) return storedTreeOf(repository, run);
   const root = series.branch ? join(repository.root, series.branch.worktree) : run.work_root;

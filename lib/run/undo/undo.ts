@@ -3,7 +3,7 @@ import { withLock } from "../../store/lock.ts";
 import { readAll, type Stored } from "../../store/read.ts";
 import type { Repository, WorkingTree } from "../../system/snapshots/types.ts";
 import { plural } from "../../text.ts";
-import { busyMessage, makeWay, writesInPlace } from "../competing-runs.ts";
+import { busyMessage, settleCompetingRuns, writesInPlace } from "../competing-runs.ts";
 import { type Applied, applyRedo, applyUndo } from "./apply.ts";
 import type { Extent } from "./extent.ts";
 import { type Plan, planRedo, planUndo, type Step } from "./plan.ts";
@@ -30,7 +30,7 @@ export interface Dialogue {
 /** The overdue guard must have judged a killed run before its changes can be taken back. */
 export async function settleRuns(repository: Repository): Promise<void> {
   if (readAll(repository).stored.every(({ ledger }) => ledger.result)) return;
-  await withLock(repository, () => makeWay(repository, () => true));
+  await withLock(repository, () => settleCompetingRuns(repository, () => true));
 }
 
 /** Takes back a series' changes; `earlier` skips that many later series. True if nothing was left out. */
