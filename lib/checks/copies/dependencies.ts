@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, realpath, stat, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pathWithin } from "../../system/files.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { unlessGitFails } from "../../system/git/git.ts";
+import { ignoredPaths } from "../../system/git/listings.ts";
 import { obstacleAbove } from "../../system/inside.ts";
 
 // Build output is left out on purpose: it was made from the fixed code.
@@ -12,10 +13,10 @@ const CACHE = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
 
 /** The ignored paths that hold installed packages. */
 export async function findDependencies(root: string): Promise<string[]> {
-  const ignored = await tryGit(root, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const ignored = (await unlessGitFails(ignoredPaths(root))) ?? [];
   // A virtualenv ignores its own content, and git may then list that in place of the folder.
-  const paths = (ignored ?? "").split("\0").map((path) => path.replace(/\/(pyvenv\.cfg)?$/, ""));
-  return [...new Set(paths)].filter((path) => path !== "" && isInstalled(root, path));
+  const paths = ignored.map((path) => path.replace(/\/(pyvenv\.cfg)?$/, ""));
+  return [...new Set(paths)].filter((path) => isInstalled(root, path));
 }
 
 export function isInstalled(root: string, path: string): boolean {

@@ -4,7 +4,7 @@ import type { CheckResult } from "../../engine/state/check-facts.ts";
 import type { Snapshot } from "../../engine/state/tree-facts.ts";
 import { messageOf } from "../../errors.ts";
 import { pathWithin } from "../../system/files.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { borrowHistory } from "../../system/git/repository.ts";
 import { type CheckLocation, knownFailuresOf, runCheck, settingAside } from "../run-check.ts";
 import type { CheckContext } from "../types.ts";
 import { makeHolder, removeHolder } from "./copy-holder.ts";
@@ -96,10 +96,8 @@ async function runInCopy(
 
 async function makeCopy({ tree }: CheckContext, { base, overlays }: Trial, copy: string): Promise<void> {
   await mkdir(copy);
-  // Tests may ask git for the root, the history or a tag. The clone borrows the objects and keeps no way back.
-  await tryGit(copy, ["clone", "--quiet", "--shared", "--no-checkout", "--template=", "-o", "origin", tree.root, "."]);
-  await tryGit(copy, ["--git-dir=.git", "config", "--remove-section", "remote.origin"]);
-  await tryGit(copy, ["--git-dir=.git", "read-tree", "HEAD"]);
+  // Tests may ask git for the root, the history or a tag.
+  await borrowHistory(tree.root, copy);
   await tree.copyTo(base, copy);
   const stored = overlays.filter((file) => "from" in file);
   for (const snapshot of new Map(stored.map(({ from }) => [from.id, from])).values()) {

@@ -112,14 +112,16 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
   return (await gitBytes(cwd, args, options)).toString().replace(/\n$/, "");
 }
 
-/** Like `git`, but null when git exits non-zero. */
-export async function tryGit(cwd: string, args: readonly string[], options?: GitOptions): Promise<string | null> {
-  try {
-    return await git(cwd, args, options);
-  } catch (error) {
+/** Null in place of the answer when git exits non-zero. */
+export function unlessGitFails<Answer>(query: Promise<Answer>): Promise<Answer | null> {
+  return query.catch((error) => {
     if (error instanceof GitError) return null;
     throw error;
-  }
+  });
+}
+
+export function tryGit(cwd: string, args: readonly string[], options?: GitOptions): Promise<string | null> {
+  return unlessGitFails(git(cwd, args, options));
 }
 
 /** Like `tryGit`, for a short answer that code which cannot wait has need of. */

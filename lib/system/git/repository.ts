@@ -5,7 +5,7 @@ import { InputError } from "../../errors.ts";
 import { ifThere, statOf } from "../disk.ts";
 import { joinNul, splitNul } from "../names.ts";
 import type { Repository } from "../snapshots/types.ts";
-import { GitError, git, gitBytes } from "./git.ts";
+import { GitError, git, gitBytes, tryGit } from "./git.ts";
 
 const PLACES = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir"];
 
@@ -58,6 +58,13 @@ export async function initRepository(folder: string): Promise<Repository> {
   const repository = await findRepository(root);
   if (!repository) throw new GitError(`git init made no repository at ${root}.`);
   return repository;
+}
+
+/** Makes an empty folder a clone with no files. It borrows the objects and keeps no way back. */
+export async function borrowHistory(root: string, folder: string): Promise<void> {
+  await tryGit(folder, ["clone", "--quiet", "--shared", "--no-checkout", "--template=", "-o", "origin", root, "."]);
+  await tryGit(folder, ["--git-dir=.git", "config", "--remove-section", "remote.origin"]);
+  await tryGit(folder, ["--git-dir=.git", "read-tree", "HEAD"]);
 }
 
 /** Those of the paths that are in the index, or in a submodule's. */
