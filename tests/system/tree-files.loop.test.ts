@@ -125,8 +125,8 @@ describe("modes and links", () => {
       execFileSync("chown", ["-R", "65534", repo.root]);
     }
     const program = `
-      import { findRepository } from "./lib/tree/repository.ts";
-      import { openTree } from "./lib/tree/working-tree.ts";
+      import { findRepository } from "./lib/system/git/repository.ts";
+      import { openTree } from "./lib/system/snapshots/working-tree.ts";
       if (process.getuid() === 0) process.setuid(65534);
       const root = process.argv[1];
       const tree = openTree(await findRepository(root), { store: root + "/.git/store", protect: [], exclude: [] });
