@@ -45,5 +45,4 @@ function licencesOf(inputs: readonly string[]): string {
 }
 
 await buildDist();
-await import("./build-status.ts");
 await import("./build-workflow.ts");

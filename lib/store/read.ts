@@ -5,14 +5,16 @@ import { messageOf } from "../errors.ts";
 import { pathWithin, readIfPresent } from "../system/files.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 import { cleanText } from "../text.ts";
-import { asSaved, type Envelope } from "./envelope.ts";
 import { addressesIn, digest, type LedgerAddress, privateLedgerFile } from "./ledger-address.ts";
 import { asLedger, parseJson, validated } from "./parse-ledger.ts";
 
 const envelopeSchema = z.object({ exports: z.array(z.string().nullable()), ledger: z.unknown() });
 
-export interface Stored extends Envelope {
+export interface Stored {
   address: LedgerAddress;
+  ledger: Ledger;
+  /** Digests of the export as we wrote it, and of the one before, which a crash may have left in its place. */
+  exports: (string | null)[];
 }
 
 /** The true ledger, from the private store. It needs no lock, since it is only ever replaced whole. */
@@ -20,13 +22,8 @@ export function readStored(address: LedgerAddress): Stored | null {
   const path = privateLedgerFile(address);
   const text = readIfPresent(path);
   if (text === null) return null;
-  const { exports, ledger } = asSaved(text) ?? parseEnvelope(text, path);
-  return { address, exports, ledger: relocated(ledger, address.repository.root) };
-}
-
-function parseEnvelope(text: string, path: string): Envelope {
   const { exports, ledger } = validated(envelopeSchema, parseJson(text, path), path);
-  return { exports, ledger: asLedger(ledger, path) };
+  return { address, exports, ledger: relocated(asLedger(ledger, path), address.repository.root) };
 }
 
 /** A repository may have been moved or copied since its ledger was written. */
@@ -52,8 +49,7 @@ export function readAll(repository: Repository): { stored: Stored[]; damaged: st
   return { stored: stored.sort(latestFirst), damaged };
 }
 
-/** Not by `localeCompare`, whose first call loads a collation table. */
-export function latestFirst(one: Envelope, other: Envelope): number {
+function latestFirst(one: Stored, other: Stored): number {
   return Date.parse(other.ledger.run.updated_at) - Date.parse(one.ledger.run.updated_at);
 }
 

@@ -5,7 +5,6 @@ import { InputError } from "../errors.ts";
 import { pathWithin, readIfPresent, writeAtomic } from "../system/files.ts";
 import { pathInside, writeInside } from "../system/inside.ts";
 import { oneLine, printable } from "../text.ts";
-import { envelopeText } from "./envelope.ts";
 import { digest, type LedgerAddress, privateLedgerFile, STATE_FOLDER } from "./ledger-address.ts";
 import { exportText } from "./read.ts";
 import { storedRevision } from "./revision.ts";
@@ -40,9 +39,10 @@ export function save(address: LedgerAddress, draft: Ledger, madeFrom: number | n
   hideFromGit(root, outDir);
 
   const text = exportText(ledger);
-  writeAtomic(privateLedgerFile(address), envelopeText(ledger.revision, text, digestOfExport(outDir)), {
-    durable: true,
-  });
+  const exports = JSON.stringify([digest(text), digestOfExport(outDir)]);
+  // The revision comes first, so that it can be polled without reading the rest.
+  const envelope = `{"revision":${ledger.revision},"exports":${exports},"ledger":${text}}`;
+  writeAtomic(privateLedgerFile(address), envelope, { durable: true });
   writeInside(root, exportFile(outDir), text);
   writeInside(root, join(outDir, "state.yaml"), stateText(ledger));
   writeInside(root, join(outDir, "status.md"), statusPage(ledger));

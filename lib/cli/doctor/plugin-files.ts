@@ -23,7 +23,6 @@ const FOUND_BY_PLACE = [
   ".claude-plugin/plugin.json",
   "dist/cli.js",
   "dist/package.json",
-  "dist/status.cjs",
   "dist/worker.js",
   "hooks/hooks.json",
   "skills/code-improver/loop.md",

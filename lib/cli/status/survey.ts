@@ -23,8 +23,9 @@ export function survey(repository: Repository): Survey {
   const { stored, damaged } = readAll(repository);
   const found: Survey = { stored, problems: damaged, notes: [] };
   const known = new Map(stored.map((one) => [one.ledger.run.out_dir, one]));
+  const folders = namesIn(join(repository.root, STATE_FOLDER)).map((name) => join(repository.root, STATE_FOLDER, name));
   // No run takes an artifact in by itself.
-  const others = runFoldersIn(repository).filter((folder) => !statOf(join(folder, ARTIFACT_FILES.manifest)));
+  const others = folders.filter((folder) => !statOf(join(folder, ARTIFACT_FILES.manifest)));
   for (const folder of new Set([...known.keys(), ...others])) {
     try {
       const note = noteOnExport(repository.root, join(folder, "ledger.json"), known.get(folder), damaged.length > 0);
@@ -34,10 +35,6 @@ export function survey(repository: Repository): Survey {
     }
   }
   return found;
-}
-
-export function runFoldersIn({ root }: Repository): string[] {
-  return namesIn(join(root, STATE_FOLDER)).map((name) => join(root, STATE_FOLDER, name));
 }
 
 function noteOnExport(root: string, path: string, stored: Stored | undefined, isStoreDamaged: boolean): string | null {

@@ -31,6 +31,6 @@ export async function startUpRows({ folder, samples }: Bench): Promise<Figure[]>
   const status = await besideNode({ kind: "program", command: [process.execPath, CLI, "status"], cwd });
   return [
     ratioFigure("The Stop hook with no run, against `node -e 0`", 0.5, hook),
-    ratioFigure("`status` of a run under way, against `node -e 0`", 3, status),
+    ratioFigure("`status` of a run under way, against `node -e 0`", 8, status),
   ];
 }
