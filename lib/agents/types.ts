@@ -1,8 +1,7 @@
 import type { AgentSpec } from "../engine/state/agent-spec.ts";
 import type { AgentReply, Usage } from "../engine/state/replies.ts";
+import type { AgentRole } from "../engine/state/work-kinds.ts";
 import type { Supervision } from "../system/process/run-process.ts";
-
-export type AgentRole = "review" | "specialist" | "fix" | "finalize";
 
 /** What a `command:` agent reads on stdin. */
 export interface AgentRequest {

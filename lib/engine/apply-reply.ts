@@ -48,15 +48,16 @@ export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Obser
       if (reply.branch) ledger.series.branch = reply.branch;
       markDone(ledger, work);
       break;
+    default:
+      reply satisfies never;
   }
 }
 
 function markDone(ledger: Ledger, { kind }: Work): void {
   const { run } = ledger;
   if (kind === "commit") run.committed_tree = run.current.tree;
-  if (kind === "rollback") forgetFixRound(ledger);
+  else if (kind === "rollback") forgetFixRound(ledger);
+  else run.done.push(kind);
   // The version step is the one change that needs no review.
   if (kind === "version") run.reviewed = run.current;
-  if (kind === "setup" || kind === "draft" || kind === "finalize" || kind === "version" || kind === "publish")
-    run.done.push(kind);
 }

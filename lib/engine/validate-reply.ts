@@ -7,24 +7,9 @@ import type { Observation } from "./state/observation.ts";
 import { note } from "./state/record.ts";
 import { type FixReply, failure, type ReviewReply } from "./state/replies.ts";
 import { isAgentWork, type Reply, type ReviewWork, type Task, type Work } from "./state/task.ts";
+import { WORK_KINDS } from "./state/work-kinds.ts";
 
 const MAX_REPAIRS = 2;
-
-const EXPECTED: Record<Work["kind"], Reply["kind"]> = {
-  review: "review",
-  specialist: "specialist",
-  fix: "fix",
-  draft: "fix",
-  finalize: "fix",
-  check: "check",
-  pins: "pins",
-  audit: "audit",
-  version: "done",
-  setup: "done",
-  commit: "done",
-  rollback: "done",
-  publish: "done",
-};
 
 /** The reply to act on, which is a failure if it does not answer its task; or what a model is asked to repair. */
 export function validateReply(
@@ -41,7 +26,11 @@ export function validateReply(
   if (reply.kind === "failure" && reply.cause === "bad-reply" && problems.length < MAX_REPAIRS) {
     return { kind: "repair", problem: reply.message };
   }
-  if (reply.kind === "fix" && work.kind !== "draft" && !problems.some((problem) => problem.startsWith(UNDECLARED))) {
+  if (
+    reply.kind === "fix" &&
+    WORK_KINDS[work.kind].changes === "scope" &&
+    !problems.some((problem) => problem.startsWith(UNDECLARED))
+  ) {
     const declared = new Set(declaredIn(reply, seen));
     const undeclared = ledger.series.undeclared.filter((path) => !declared.has(path));
     if (undeclared.length > 0)
@@ -57,7 +46,7 @@ const UNDECLARED = "These files are new and not in `new_files`:";
 
 function asFailureIfWanting(ledger: Ledger, work: Work, reply: Reply, seen: Observation): Reply {
   if (reply.kind === "failure") return reply;
-  if (reply.kind !== EXPECTED[work.kind])
+  if (reply.kind !== WORK_KINDS[work.kind].reply)
     return failure("bad-reply", `A ${reply.kind} reply does not answer a ${work.kind} task.`);
   if (reply.kind === "fix" && reply.complaint !== undefined && seen.change.files.length === 0)
     return failure("failed", reply.complaint);

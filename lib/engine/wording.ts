@@ -5,6 +5,7 @@ import type { Result } from "./state/result.ts";
 import type { Mode } from "./state/settings.ts";
 import { SEVERITIES } from "./state/severity.ts";
 import { isAgentWork, type Work, workerOf } from "./state/task.ts";
+import { WORK_KINDS } from "./state/work-kinds.ts";
 
 /** The outcome in one sentence, the same wherever it is shown. */
 export function headline(result: Result, mode: Mode = "improve"): string {
@@ -40,25 +41,9 @@ export function proofLine({ fixes_proven, fixes_reviewed }: Result): string | nu
     : `Fixes: ${fixes_proven} proven by a test, ${fixes_reviewed} only reviewed.`;
 }
 
-const ACTIVITY: Record<Work["kind"], string> = {
-  review: "reviewing",
-  specialist: "consulting",
-  fix: "fixing",
-  draft: "drafting the plan",
-  finalize: "cleaning up",
-  check: "running the checks",
-  pins: "proving the pins",
-  audit: "looking for weakened tests and suppressions",
-  version: "setting the version",
-  setup: "setting up the worktree",
-  commit: "committing the round",
-  rollback: "rolling the round back",
-  publish: "wrapping up the branch",
-};
-
 export function activityOf(work: Work): string {
   const count = work.kind === "fix" ? ` ${plural(work.ids.length, "finding")}` : "";
-  return `${ACTIVITY[work.kind]}${count}${isAgentWork(work) ? ` (${clip(oneLine(workerOf(work)), 80)})` : ""}`;
+  return `${WORK_KINDS[work.kind].doing}${count}${isAgentWork(work) ? ` (${clip(oneLine(workerOf(work)), 80)})` : ""}`;
 }
 
 /** The settings in force, so that a misplaced flag is seen at once. */

@@ -6,49 +6,45 @@ import type { Ledger } from "../engine/state/ledger.ts";
 import { currentRound } from "../engine/state/phase.ts";
 import { decisionsInForce, findingsByIds } from "../engine/state/queries.ts";
 import type { AgentWork } from "../engine/state/task.ts";
+import { WORK_KINDS } from "../engine/state/work-kinds.ts";
 import { patchOrWhyNot, storedTreeOf } from "../store/work-tree.ts";
 import type { Repository } from "../system/snapshots/types.ts";
+
+type Prompt<Kind> = (ledger: Ledger, work: AgentWork & { kind: Kind }, from: Repository) => string | Promise<string>;
+
+const PROMPTS: { [Kind in AgentWork["kind"]]: Prompt<Kind> } = {
+  async review(ledger, work, repository) {
+    const { reviewed, current } = ledger.run;
+    const tree = storedTreeOf(repository, ledger.run);
+    const since = reviewed && reviewed.tree !== current.tree ? await patchOrWhyNot(tree, reviewed, current) : "";
+    return reviewPrompt(ledger, work, since.toString());
+  },
+  specialist: (ledger, { prompt }) => specialistPrompt(ledger, prompt),
+  fix: (ledger, { ids }) => fixPrompt(ledger, ids),
+  draft: (ledger) => draftPrompt(ledger),
+  async finalize(ledger, _, repository) {
+    const { run, series } = ledger;
+    const paths = series.changed.map(({ path }) => path);
+    const change = await patchOrWhyNot(storedTreeOf(repository, run), series.baseline, run.current, paths);
+    return finalizePrompt(ledger, change.toString());
+  },
+};
 
 /** All that an agent is told about its work, whichever driver runs it. */
 export async function requestFor(repository: Repository, ledger: Ledger, work: AgentWork): Promise<AgentRequest> {
   const { target, scope } = ledger.run.settings;
   return {
-    role: work.kind === "draft" ? "fix" : work.kind,
+    role: WORK_KINDS[work.kind].by,
     round: currentRound(ledger),
     target,
     scope,
     decisions: decisionsInForce(ledger).map(decisionText),
     findings: "ids" in work ? findingsByIds(ledger, work.ids).map(findingForAgent) : [],
-    prompt: await promptFor(repository, ledger, work),
+    prompt: await promptFor(work.kind)(ledger, work, repository),
     ...(work.kind === "review" && work.purpose === "finalize" && { finalize: true }),
   };
 }
 
-async function promptFor(repository: Repository, ledger: Ledger, work: AgentWork): Promise<string> {
-  const { run, series } = ledger;
-  const tree = storedTreeOf(repository, run);
-  switch (work.kind) {
-    case "review": {
-      const since =
-        run.reviewed && run.reviewed.tree !== run.current.tree
-          ? await patchOrWhyNot(tree, run.reviewed, run.current)
-          : "";
-      return reviewPrompt(ledger, work, since.toString());
-    }
-    case "specialist":
-      return specialistPrompt(ledger, work.prompt);
-    case "fix":
-      return fixPrompt(ledger, work.ids);
-    case "draft":
-      return draftPrompt(ledger);
-    case "finalize": {
-      const change = await patchOrWhyNot(
-        tree,
-        series.baseline,
-        run.current,
-        series.changed.map(({ path }) => path),
-      );
-      return finalizePrompt(ledger, change.toString());
-    }
-  }
+function promptFor<Kind extends AgentWork["kind"]>(kind: Kind): Prompt<Kind> {
+  return PROMPTS[kind];
 }

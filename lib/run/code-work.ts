@@ -16,6 +16,19 @@ import { publish } from "./branch/publish.ts";
 import { examineSurroundings } from "./branch/surroundings.ts";
 import { setVersion } from "./version-step.ts";
 
+type Performer = (context: CheckContext, ledger: Ledger, address: LedgerAddress) => Promise<CodeReply>;
+
+const PERFORMERS: Record<CodeWork["kind"], Performer> = {
+  check,
+  pins: async (context, ledger) => ({ kind: "pins", proofs: await provePins(context, pinRequests(ledger)) }),
+  audit: auditSeries,
+  version: async ({ tree }, ledger) => ({ kind: "done", notes: await setVersion(tree, ledger) }),
+  setup: ({ signal, onSpawn }, { run }) => runSetup(run, { signal, onSpawn }),
+  commit: async (_, ledger) => ({ kind: "done", notes: [], branch: await commitRound(ledger) }),
+  rollback: ({ tree }, ledger, address) => rollBackRound(address, tree, ledger),
+  publish: ({ signal, onSpawn }, ledger) => publish(ledger, { signal, onSpawn }),
+};
+
 /** The tasks that need no judgement, and so no model. */
 export async function doCodeWork(
   address: LedgerAddress,
@@ -34,24 +47,7 @@ export async function doCodeWork(
     knownFailures: Object.fromEntries(known.map(({ command, known_failures }) => [command, known_failures ?? []])),
     needingCi: series.checks_needing_ci,
   };
-  switch (work.kind) {
-    case "check":
-      return check(context, ledger);
-    case "pins":
-      return { kind: "pins", proofs: await provePins(context, pinRequests(ledger)) };
-    case "audit":
-      return auditSeries(context, ledger);
-    case "version":
-      return { kind: "done", notes: await setVersion(tree, ledger) };
-    case "setup":
-      return runSetup(run, supervision);
-    case "commit":
-      return { kind: "done", notes: [], branch: await commitRound(ledger) };
-    case "rollback":
-      return rollBackRound(address, tree, ledger);
-    case "publish":
-      return publish(ledger, supervision);
-  }
+  return PERFORMERS[work.kind](context, ledger, address);
 }
 
 async function check(context: CheckContext, ledger: Ledger): Promise<CodeReply> {

@@ -1,5 +1,5 @@
 import type { Run } from "../engine/state/run.ts";
-import type { Work } from "../engine/state/task.ts";
+import { type Changes, WORK_KINDS } from "../engine/state/work-kinds.ts";
 import type { Event } from "../engine/transition.ts";
 import { statOf } from "../system/disk.ts";
 import { ignoredIn } from "../system/git/repository.ts";
@@ -7,16 +7,14 @@ import { onDisk } from "../system/names.ts";
 import { recordWriters, type Turn } from "../system/worktrees/writers.ts";
 import { listSome } from "../text.ts";
 
-const TURNS: Partial<Record<Work["kind"], Turn>> = {
-  setup: "setup",
-  check: "check",
-  pins: "check",
-  audit: "check",
-  fix: "fixer",
-  draft: "fixer",
-  finalize: "fixer",
-  review: "reviewer",
-  specialist: "reviewer",
+const TURNS: Record<Changes, Turn> = {
+  nothing: "reviewer",
+  scope: "fixer",
+  plan: "fixer",
+  version: "unknown",
+  dependencies: "setup",
+  outputs: "check",
+  branch: "unknown",
 };
 
 /** Follows the files that the guard does not store: in a branch's worktree by a record, and elsewhere by a note. */
@@ -39,7 +37,7 @@ export async function followIgnoredFiles(run: Run, event: Event): Promise<string
 
 function turnOf({ pending }: Run, event: Event): Turn {
   const task = event.kind === "reply" ? pending.find(({ ticket }) => ticket === event.ticket) : pending[0];
-  const turn = (task && TURNS[task.work.kind]) ?? "unknown";
+  const turn = task ? TURNS[WORK_KINDS[task.work.kind].changes] : "unknown";
   // A run may be stopped long after it died, and the user may have worked in its worktree since.
   return event.kind === "stop" && turn !== "fixer" ? "unknown" : turn;
 }

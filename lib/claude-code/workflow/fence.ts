@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import type { Run } from "../../engine/state/run.ts";
+import { WORK_KINDS } from "../../engine/state/work-kinds.ts";
 import { STATE_FOLDER } from "../../store/ledger-address.ts";
 import { pathWithin } from "../../system/files.ts";
 import { writeInside } from "../../system/inside.ts";
@@ -24,7 +25,7 @@ export function markAnswered({ agent_id }: HookEvent, run: Run): void {
 export async function fenceFixer(event: HookEvent): Promise<object | undefined> {
   const runs = (await liveRunsOf(event))
     .map(({ ledger }) => ledger.run)
-    .filter(({ pending }) => pending.some(({ work }) => work.kind === "fix" || work.kind === "finalize"));
+    .filter(({ pending }) => pending.some(({ work }) => WORK_KINDS[work.kind].changes === "scope"));
   const [run] = runs;
   if (!run) return deny("The run that you work for has ended. Change nothing more, and give your reply now.");
 

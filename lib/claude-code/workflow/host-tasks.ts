@@ -6,6 +6,7 @@ import type { Ledger } from "../../engine/state/ledger.ts";
 import { currentRound } from "../../engine/state/phase.ts";
 import type { Run } from "../../engine/state/run.ts";
 import { type AgentWork, isAgentWork, type Task } from "../../engine/state/task.ts";
+import { WORK_KINDS } from "../../engine/state/work-kinds.ts";
 import { activityOf } from "../../engine/wording.ts";
 import { requestFor } from "../../run/agent-request.ts";
 import { digest, type LedgerAddress } from "../../store/ledger-address.ts";
@@ -21,7 +22,7 @@ export function isForHost(task: Task): task is TaskForHost {
 }
 
 export function shapeOf({ kind, agent }: AgentWork): ReplyShape {
-  return shapeFor(kind === "draft" ? "fix" : kind, agent);
+  return shapeFor(WORK_KINDS[kind].by, agent);
 }
 
 /** Tickets are numbered, so without a seal one wrong digit would answer another agent's task. */
@@ -38,7 +39,7 @@ export async function hostTask(address: LedgerAddress, ledger: Ledger, task: Tas
   const { work } = task;
   const ticket = sealed(run, task.ticket);
   const { prompt } = await requestFor(address.repository, ledger, work);
-  const reads = work.kind === "review" || work.kind === "specialist";
+  const reads = WORK_KINDS[work.kind].changes === "nothing";
   return {
     ticket,
     stage: run.finalizing ? "finalize" : reads ? "review" : "fix",

@@ -3,6 +3,7 @@ import { halt, note } from "../state/record.ts";
 import type { Failure } from "../state/replies.ts";
 import type { HaltReason } from "../state/result.ts";
 import { type AgentWork, isAgentWork, type Task, workerOf } from "../state/task.ts";
+import { WORK_KINDS } from "../state/work-kinds.ts";
 import { blameFixForSetup } from "./setup.ts";
 import { brief } from "./specialists.ts";
 import { issue } from "./tickets.ts";
@@ -49,7 +50,7 @@ export function handleFailure(ledger: Ledger, task: Task, { cause, message }: Fa
 }
 
 function reasonFor(work: AgentWork, cause: Failure["cause"]): HaltReason {
-  if (work.kind !== "review" && work.kind !== "specialist") return "fixer-failed";
+  if (WORK_KINDS[work.kind].changes !== "nothing") return "fixer-failed";
   if (work.kind === "review" && work.purpose === "finalize") return "finalize-check-failed";
   return cause === "unavailable" ? "reviewer-unavailable" : "reviewer-failed";
 }

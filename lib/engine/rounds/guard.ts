@@ -6,41 +6,28 @@ import { matcherFor } from "../state/scope.ts";
 import type { Edit, Violation } from "../state/series.ts";
 import { type Work, workerOf } from "../state/task.ts";
 import type { FileChange } from "../state/tree-facts.ts";
+import { type Changes, WORK_KINDS } from "../state/work-kinds.ts";
 
 /** Claude Code writes it when the user answers a permission prompt, and lets no agent's tools write there unasked. */
 const HOST_APPROVALS = /(^|\/)\.claude\/settings\.local\.json$/;
 
+const GUARDS: Record<Changes, (ledger: Ledger, seen: Observation, work: Work) => void> = {
+  nothing: (ledger, seen, work) => guardAgent(ledger, "review", workerOf(work), seen),
+  scope: (ledger, seen, work) =>
+    guardAgent(ledger, work.kind === "finalize" ? "finalize" : "fix", workerOf(work), seen),
+  plan: (ledger, seen, work) => guardAgent(ledger, "draft", workerOf(work), seen),
+  version: (ledger, seen) => recordEdit(ledger, "version", seen),
+  dependencies: ({ series }, { change }) => {
+    series.written_by_setup = [...new Set([...series.written_by_setup, ...change.files.map(({ path }) => path)])];
+  },
+  outputs: recordCheckWrites,
+  branch: () => {},
+};
+
 /** Judges what changed while a piece of work ran. It reverts nothing: the user may have been typing too. */
 export function guard(ledger: Ledger, work: Work, seen: Observation): void {
   note(ledger, ...seen.notes);
-  switch (work.kind) {
-    case "review":
-    case "specialist":
-      guardAgent(ledger, "review", workerOf(work), seen);
-      break;
-    case "fix":
-    case "draft":
-    case "finalize":
-      guardAgent(ledger, work.kind, workerOf(work), seen);
-      break;
-    case "version":
-      recordEdit(ledger, "version", seen);
-      break;
-    case "setup":
-      ledger.series.written_by_setup = [
-        ...new Set([...ledger.series.written_by_setup, ...seen.change.files.map(({ path }) => path)]),
-      ];
-      break;
-    case "check":
-    case "pins":
-    case "audit":
-      recordCheckWrites(ledger, seen);
-      break;
-    case "commit":
-    case "rollback":
-    case "publish":
-      break;
-  }
+  GUARDS[WORK_KINDS[work.kind].changes](ledger, seen, work);
 }
 
 function guardAgent(ledger: Ledger, by: Edit["by"], worker: string, seen: Observation): void {

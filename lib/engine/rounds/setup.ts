@@ -6,6 +6,7 @@ import type { Run } from "../state/run.ts";
 import { matcherFor } from "../state/scope.ts";
 import type { Work } from "../state/task.ts";
 import type { FileChange } from "../state/tree-facts.ts";
+import { WORK_KINDS } from "../state/work-kinds.ts";
 
 const listsDependencies = matcherFor([
   "**/{*.lock,*.lockb,*.lockfile,*[-.]lock.*,*-shrinkwrap.json,.gitmodules}",
@@ -30,7 +31,7 @@ export function followSetup(ledger: Ledger, work: Work, files: readonly FileChan
   const inputs = files.map(({ path }) => path).filter((path) => listsDependencies(path) || words.has(path));
   if (inputs.length === 0) return;
 
-  if (work.kind === "fix" || work.kind === "finalize" || work.kind === "rollback") {
+  if (WORK_KINDS[work.kind].changes === "scope" || work.kind === "rollback") {
     run.done = run.done.filter((step) => step !== "setup");
     note(ledger, `A change to ${listSome(inputs)} calls for the setup to run again.`);
   } else if (work.kind === "setup" && followsFix(ledger)) {

@@ -1,40 +1,12 @@
 import type { Ledger } from "./ledger.ts";
-import type { Work } from "./task.ts";
+import { type KindOfWork, WORK_KINDS } from "./work-kinds.ts";
 
 export type Phase =
-  | "setup"
-  | "drafting"
-  | "checking"
-  | "reviewing"
-  | "fixing"
-  | "finalizing"
-  | "summarizing"
-  | "done"
-  | "capped"
-  | "escalated"
-  | "cancelled"
-  | "abandoned"
-  | "halted";
-
-const PHASE_OF_WORK: Record<Work["kind"], Phase> = {
-  setup: "setup",
-  draft: "drafting",
-  check: "checking",
-  pins: "checking",
-  audit: "checking",
-  review: "reviewing",
-  specialist: "reviewing",
-  fix: "fixing",
-  commit: "fixing",
-  rollback: "fixing",
-  finalize: "finalizing",
-  version: "finalizing",
-  publish: "finalizing",
-};
+  KindOfWork["phase"] | "summarizing" | "done" | "capped" | "escalated" | "cancelled" | "abandoned" | "halted";
 
 export function phaseOf({ run, result }: Ledger): Phase {
   if (!result) {
-    const phase = PHASE_OF_WORK[run.pending[0]?.work.kind ?? "setup"];
+    const { phase } = WORK_KINDS[run.pending[0]?.work.kind ?? "setup"];
     if (run.finalizing) return "finalizing";
     return run.settings.mode === "plan" && phase === "fixing" ? "reviewing" : phase;
   }

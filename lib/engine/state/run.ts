@@ -4,6 +4,7 @@ import { endingSchema, regressionSchema } from "./result.ts";
 import { settingsSchema } from "./settings.ts";
 import { personaSchema, reviewWorkSchema, taskSchema } from "./task.ts";
 import { snapshotSchema } from "./tree-facts.ts";
+import { workKindSchema } from "./work-kinds.ts";
 
 export const signalSchema = z.enum(["none", "user_canceled", "force_done"]);
 export type Signal = z.infer<typeof signalSchema>;
@@ -65,7 +66,7 @@ export const runSchema = runStartSchema.extend({
   audited_tree: z.string().nullable(),
   committed_tree: z.string(),
   /** Steps that happen once. */
-  done: z.array(z.enum(["setup", "draft", "finalize", "version", "publish"])),
+  done: z.array(workKindSchema),
   passing: z.array(z.string()),
   /** How many times in a row the checks have rewritten code, so that their result was not about the tree on disk. */
   restless_checks: z.number(),

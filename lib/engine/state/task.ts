@@ -3,6 +3,7 @@ import { type AgentSpec, agentSpecSchema, formatSpec } from "./agent-spec.ts";
 import type { Cheat, CheckResult, Proof } from "./check-facts.ts";
 import { type AgentReply, reportSchema } from "./replies.ts";
 import type { Branch } from "./series.ts";
+import { workKindSchema } from "./work-kinds.ts";
 
 export const personaSchema = z.enum([
   "engineer",
@@ -38,7 +39,7 @@ const workSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("specialist"), agent: agentSpecSchema, for: z.string(), prompt: z.string() }),
   z.object({ kind: z.literal("fix"), agent: agentSpecSchema, ids: z.array(z.string()) }),
   z.object({ kind: z.enum(["draft", "finalize"]), agent: agentSpecSchema }),
-  z.object({ kind: z.enum(["check", "pins", "audit", "version", "setup", "commit", "rollback", "publish"]) }),
+  z.object({ kind: workKindSchema.exclude(["review", "specialist", "fix", "draft", "finalize"]) }),
 ]);
 /** What a task is to do. Work with an `agent` is judgement; the rest is done by code. */
 export type Work = z.infer<typeof workSchema>;

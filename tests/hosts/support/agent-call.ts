@@ -1,6 +1,7 @@
 import { onTestFinished, vi } from "vitest";
 import { callAgent } from "../../../lib/agents/call-agent.ts";
-import type { AgentCall, AgentRole } from "../../../lib/agents/types.ts";
+import type { AgentCall } from "../../../lib/agents/types.ts";
+import type { AgentRole } from "../../../lib/engine/state/work-kinds.ts";
 import { startAnthropic } from "./anthropic.ts";
 import { hostEnv, reviewKit } from "./clients.ts";
 import { startOpenAi } from "./openai.ts";
