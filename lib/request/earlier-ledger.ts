@@ -3,7 +3,7 @@ import { decisionsInForce } from "../engine/state/queries.ts";
 import type { Settings } from "../engine/state/settings.ts";
 import { addressFor } from "../store/ledger-address.ts";
 import { readStored } from "../store/read.ts";
-import { chosenRunFolder, defaultRunFolder } from "../store/run-folder.ts";
+import { runFolder } from "../store/run-folder.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 import { plural } from "../text.ts";
 
@@ -13,8 +13,7 @@ export function earlierLedger(
   subject: Pick<Settings, "mode" | "target">,
   out: string | undefined,
 ): Ledger | null {
-  const folder = out ? chosenRunFolder(repository, out, subject) : defaultRunFolder(repository, subject);
-  return readStored(addressFor(repository, folder))?.ledger ?? null;
+  return readStored(addressFor(repository, runFolder(repository, subject, out)))?.ledger ?? null;
 }
 
 /** Decisions outlive a series, which may surprise someone who has moved on to another subject. */

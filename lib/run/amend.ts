@@ -3,11 +3,11 @@ import { isWhole, type Ledger } from "../engine/state/ledger.ts";
 import { InputError } from "../errors.ts";
 import { takeIn } from "../store/between-runs.ts";
 import type { LedgerAddress } from "../store/ledger-address.ts";
-import { withLock } from "../store/lock.ts";
+import { withLock, withStartLock } from "../store/lock.ts";
 import { readStored } from "../store/read.ts";
 import { assertHoldsNoLink } from "../store/run-folder.ts";
 import { save } from "../store/save.ts";
-import { busyMessage, settleCompetingRuns, writesInPlace } from "./competing-runs.ts";
+import { rivalsOf, settleCompetingRuns } from "./competing-runs.ts";
 
 /**
  * Changes a ledger between runs, under the lock. An interrupted run is ended and judged first, and a live one is an
@@ -18,12 +18,9 @@ export function amend(
   change: (ledger: Ledger) => Ledger | Promise<Ledger>,
   { touchesTree = false } = {},
 ): Promise<Ledger> {
-  return withLock(address.repository, async () => {
-    const { blocker } = await settleCompetingRuns(
-      address.repository,
-      (other) => other.address.key === address.key || (touchesTree && writesInPlace(other.ledger.run)),
-    );
-    if (blocker) throw new InputError("That has to wait.", busyMessage(blocker));
+  return withStartLock(address.repository, async () => {
+    const { busy } = await settleCompetingRuns(address.repository, rivalsOf(address, touchesTree));
+    if (busy) throw new InputError("That has to wait.", busy);
     const stored = readStored(address);
     if (!stored) throw new InputError("That run's ledger is gone.", "Start a new run.");
     const { root } = address.repository;
@@ -32,6 +29,6 @@ export function amend(
     const { previous } = takeIn(root, stored, outDir);
     if (!isWhole(previous))
       throw new InputError("ledger.json has been replaced by a version 1 ledger.", "Start a run to import it first.");
-    return save(address, await change(previous), stored.ledger.revision);
+    return withLock(address.repository, async () => save(address, await change(previous), stored.ledger.revision));
   });
 }

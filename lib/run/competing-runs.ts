@@ -1,35 +1,44 @@
 import type { Ledger } from "../engine/state/ledger.ts";
 import type { Owner, Run } from "../engine/state/run.ts";
+import type { LedgerAddress } from "../store/ledger-address.ts";
+import { withLock } from "../store/lock.ts";
 import { isSameWindow, isStale, ownerState } from "../store/owner.ts";
 import { readAll, type Stored } from "../store/read.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 import { stopLocked } from "./step.ts";
 
 export interface Competition {
-  /** The live run that stands in the way. */
-  blocker: Run | null;
+  /** Says which live run stands in the way. */
+  busy: string | null;
   /** The runs that were ended here, with the overdue guard's judgement in their results. */
   abandoned: Ledger[];
 }
 
+/** A run on the same ledger is in the way. With `touchesTree`, so is any other that writes in the user's tree. */
+export function rivalsOf({ key }: LedgerAddress, touchesTree = false): (other: Stored) => boolean {
+  return ({ address, ledger }) => address.key === key || (touchesTree && writesInPlace(ledger.run));
+}
+
 /**
- * Under the lock, before a write: sweeps stale runs, and takes over any run in the way whose owner is gone.
+ * Sweeps stale runs, and takes over any run in the way whose owner is gone.
  * No ledger is deleted, and a live run of another window is never touched.
  */
-export async function settleCompetingRuns(
+export function settleCompetingRuns(
   repository: Repository,
   isInTheWay: (stored: Stored) => boolean,
   newcomer?: Owner,
 ): Promise<Competition> {
-  const competition: Competition = { blocker: null, abandoned: [] };
-  for (const stored of readAll(repository).stored) {
-    const { run, result } = stored.ledger;
-    if (result) continue;
-    const why = whyAbandoned(run, isInTheWay(stored), newcomer);
-    if (why) competition.abandoned.push(await stopLocked(stored, "abandoned", why));
-    else if (isInTheWay(stored)) competition.blocker = run;
-  }
-  return competition;
+  return withLock(repository, async () => {
+    const competition: Competition = { busy: null, abandoned: [] };
+    for (const stored of readAll(repository).stored) {
+      const { run, result } = stored.ledger;
+      if (result) continue;
+      const why = whyAbandoned(run, isInTheWay(stored), newcomer);
+      if (why) competition.abandoned.push(await stopLocked(stored, "abandoned", why));
+      else if (isInTheWay(stored)) competition.busy = busyMessage(run);
+    }
+    return competition;
+  });
 }
 
 function whyAbandoned(run: Run, isInTheWay: boolean, newcomer?: Owner): string | null {

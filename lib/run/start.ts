@@ -1,22 +1,22 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { beginRun } from "../engine/begin.ts";
-import { isWhole, type Ledger } from "../engine/state/ledger.ts";
+import { isWhole, type Ledger, type Memory } from "../engine/state/ledger.ts";
 import { refusal } from "../engine/state/refusal.ts";
 import type { Result } from "../engine/state/result.ts";
-import type { RunStart } from "../engine/state/run.ts";
+import type { Owner, RunStart } from "../engine/state/run.ts";
 import { notesOnNotUtf8, notUtf8InTarget } from "../request/not-utf8.ts";
 import type { RunPlan } from "../request/run-plan.ts";
 import { shelveRunFiles, takeIn } from "../store/between-runs.ts";
 import { addressFor, type LedgerAddress } from "../store/ledger-address.ts";
-import { withLock } from "../store/lock.ts";
+import { withLock, withStartLock } from "../store/lock.ts";
 import { readStored } from "../store/read.ts";
 import { sweepWorktrees } from "../store/review-worktrees.ts";
-import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder, notesOnMove } from "../store/run-folder.ts";
+import { assertHoldsNoLink, notesOnMove, runFolder } from "../store/run-folder.ts";
 import { treeOf } from "../store/work-tree.ts";
 import { listSome, paragraphs } from "../text.ts";
 import { isSpentBranch, prepareBranch } from "./branch/prepare.ts";
-import { busyMessage, settleCompetingRuns, writesInPlace } from "./competing-runs.ts";
+import { type Competition, rivalsOf, settleCompetingRuns, writesInPlace } from "./competing-runs.ts";
 import { carryOver, lookAtStart } from "./inherit.ts";
 import { pruneSnapshots } from "./prune.ts";
 import { saveStep } from "./save-step.ts";
@@ -24,54 +24,62 @@ import { saveStep } from "./save-step.ts";
 export type Driver = Pick<RunStart, "driver" | "owner" | "token">;
 export type Started = { address: LedgerAddress; ledger: Ledger } | { refused: Result };
 
+/** The ledger and the folder that a plan's run goes into, while no other run can start. */
+export interface Site extends Competition {
+  address: LedgerAddress;
+  outDir: string;
+}
+
 /** Begins a run: its ledger then holds its first tasks, or its result. Bad input throws before any file of the user's changes. */
 export function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
-  const { repository, settings } = plan;
-  return withLock(repository, async () => {
-    const folder = plan.out ? chosenRunFolder(repository, plan.out, settings) : defaultRunFolder(repository, settings);
-    assertHoldsNoLink(repository.root, folder);
-    const address = addressFor(repository, folder);
-    const { blocker, abandoned } = await settleCompetingRuns(
-      repository,
-      (other) => other.address.key === address.key || (writesInPlace(plan) && writesInPlace(other.ledger.run)),
-      driver.owner,
-    );
-    await sweepWorktrees(repository);
-    if (blocker) return { refused: refusal("busy", busyMessage(blocker)) };
-    return { address, ledger: await begin(address, join(repository.root, folder), plan, driver, abandoned) };
+  return atSite(plan, driver.owner, async (site) => {
+    await sweepWorktrees(plan.repository);
+    if (site.busy) return { refused: refusal("busy", site.busy) };
+    return { address: site.address, ledger: await begin(plan, site, driver) };
   });
 }
 
-async function begin(
-  address: LedgerAddress,
-  outDir: string,
+export function atSite<Value>(
   plan: RunPlan,
-  driver: Driver,
-  abandoned: readonly Ledger[],
-): Promise<Ledger> {
-  const { repository, settings, decision, fresh } = plan;
+  newcomer: Owner | undefined,
+  work: (site: Site) => Promise<Value>,
+): Promise<Value> {
+  const { repository, settings, out } = plan;
+  // Chosen under the lock, or two targets with one name could both take the plain folder.
+  return withStartLock(repository, async () => {
+    const folder = runFolder(repository, settings, out);
+    assertHoldsNoLink(repository.root, folder);
+    const address = addressFor(repository, folder);
+    const competition = await settleCompetingRuns(repository, rivalsOf(address, writesInPlace(plan)), newcomer);
+    return work({ ...competition, address, outDir: join(repository.root, folder) });
+  });
+}
+
+/** Names the run and opens the tree that it works in. With --branch that is a worktree, which is slow to make. */
+export async function openWorkplace(plan: RunPlan, { address, outDir }: Site, previous: Ledger | Memory | null) {
+  const { repository, settings } = plan;
   const id = `ci-${address.key}-${randomBytes(4).toString("hex")}`;
+  const prepared = settings.branch && (await prepareBranch(plan, settings.branch, id, previous));
+  const workRoot = prepared ? join(repository.root, prepared.branch.worktree) : (plan.workRoot ?? repository.root);
+  const home = { repo_root: repository.root, work_root: workRoot, out_dir: outDir };
+  return { id, prepared, home, tree: await treeOf(repository, { ...home, settings }) };
+}
+
+async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Ledger> {
+  const { repository, settings, decision, fresh } = plan;
+  const { address, outDir, abandoned } = site;
   const stored = readStored(address);
   const inherited = takeIn(repository.root, stored, outDir);
   const isSpent = isWhole(inherited.previous) && (await isSpentBranch(plan, inherited.previous));
   const previous = carryOver(inherited.previous, plan, isSpent);
-  const prepared = settings.branch && (await prepareBranch(plan, settings.branch, id, previous));
-
-  const start: RunStart = {
-    ...driver,
-    id,
-    secret: driver.driver === "workflow" ? randomBytes(12).toString("hex") : null,
-    repo_root: repository.root,
-    work_root: prepared ? join(repository.root, prepared.branch.worktree) : (plan.workRoot ?? repository.root),
-    out_dir: outDir,
-    settings,
-  };
-  const tree = await treeOf(repository, start);
+  const { id, prepared, home, tree } = await openWorkplace(plan, site, previous);
+  const secret = driver.driver === "workflow" ? randomBytes(12).toString("hex") : null;
   const view = await lookAtStart(tree, previous, fresh);
   const misread = notesOnNotUtf8(await notUtf8InTarget(tree, view.seen.snapshot, settings));
+  const context = paragraphs([settings.context, ...misread]);
   const ledger = beginRun(view.previous, {
     ...view,
-    start: { ...start, settings: { ...start.settings, context: paragraphs([start.settings.context, ...misread]) } },
+    start: { ...driver, id, secret, ...home, settings: { ...settings, context } },
     now: new Date().toISOString(),
     decision,
     fresh,
@@ -89,11 +97,13 @@ async function begin(
     ],
   });
 
-  shelveRunFiles(outDir, isWhole(previous) ? previous.run.id : "imported");
-  // The ledger that was taken in may hold fewer rounds than the stored one, so only the revision is carried over.
-  const saved = await saveStep(address, stored && { ...stored.ledger, rounds: [] }, ledger);
-  if (stored && saved.series.id !== stored.ledger.series.id) await pruneSnapshots(repository, stored.ledger, saved);
-  return saved;
+  return withLock(repository, async () => {
+    shelveRunFiles(outDir, isWhole(previous) ? previous.run.id : "imported");
+    // The ledger that was taken in may hold fewer rounds than the stored one, so only the revision is carried over.
+    const saved = await saveStep(address, stored && { ...stored.ledger, rounds: [] }, ledger);
+    if (stored && saved.series.id !== stored.ledger.series.id) await pruneSnapshots(repository, stored.ledger, saved);
+    return saved;
+  });
 }
 
 function takeoverNote({ run, result }: Ledger): string {

@@ -15,8 +15,13 @@ const RESERVED = new Set(["log", ".gitignore", "worktrees"]);
 
 type Subject = Pick<Settings, "mode" | "target">;
 
-/** The run's folder, from the repository's root. Two targets with one name get two. */
-export function defaultRunFolder(repository: Repository, subject: Subject): string {
+/** The run's folder, from the repository's root. */
+export function runFolder(repository: Repository, subject: Subject, out: string | undefined): string {
+  return out ? chosenRunFolder(repository, out, subject) : defaultRunFolder(repository, subject);
+}
+
+/** Two targets with one name get two. */
+function defaultRunFolder(repository: Repository, subject: Subject): string {
   const name = nameOf(repository, subject);
   const plain = clearOfGit(repository, `${STATE_FOLDER}/${name}`);
   const suffix = digest(`${subject.mode}:${subject.target}`).slice(0, 6);
@@ -75,7 +80,7 @@ function exportedSubject(root: string, folder: string): { mode: string; target: 
 }
 
 /** A folder that the user named. It is hidden from git and from the guard, so it must hold nothing else. */
-export function chosenRunFolder(repository: Repository, path: string, subject: Subject): string {
+function chosenRunFolder(repository: Repository, path: string, subject: Subject): string {
   const folder = pathWithin(repository.root, resolved(path));
   if (folder === null || folder === "." || folder === STATE_FOLDER || folder.split("/").includes(".git")) {
     throw new InputError(

@@ -6,7 +6,7 @@ import { figuresOf } from "../../report/figures.ts";
 import { FORMATS, renderReport } from "../../report/formats.ts";
 import { readRoundFiles } from "../../report/round-files.ts";
 import { storedSource } from "../../report/source.ts";
-import { busyMessage, settleCompetingRuns } from "../../run/competing-runs.ts";
+import { rivalsOf, settleCompetingRuns } from "../../run/competing-runs.ts";
 import {
   keepOutOfTree,
   leftOutNotes,
@@ -16,7 +16,7 @@ import {
 } from "../../run/resume/artifact-files.ts";
 import { pathsOfPatch } from "../../run/resume/patch.ts";
 import { digest, type LedgerAddress, snapshotStore } from "../../store/ledger-address.ts";
-import { withLock } from "../../store/lock.ts";
+import { withStartLock } from "../../store/lock.ts";
 import { readStored, type Stored } from "../../store/read.ts";
 import { resolved } from "../../store/run-folder.ts";
 import { storedTreeOf } from "../../store/work-tree.ts";
@@ -59,9 +59,9 @@ function assertFree(folder: string): void {
 
 /** A run that was killed is ended first, so that the guard judges its last changes and the patch holds them. */
 function settled(address: LedgerAddress): Promise<Stored> {
-  return withLock(address.repository, async () => {
-    const { blocker } = await settleCompetingRuns(address.repository, (other) => other.address.key === address.key);
-    if (blocker) throw new InputError("No artifact is made of a run in mid-step.", busyMessage(blocker));
+  return withStartLock(address.repository, async () => {
+    const { busy } = await settleCompetingRuns(address.repository, rivalsOf(address));
+    if (busy) throw new InputError("No artifact is made of a run in mid-step.", busy);
     const stored = readStored(address);
     if (!stored) throw new InputError("The ledger was deleted.", "Run again.");
     return stored;

@@ -2,7 +2,7 @@ import { rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../errors.ts";
 import { addressesIn, privateRoot, STATE_FOLDER } from "../../store/ledger-address.ts";
-import { withLock } from "../../store/lock.ts";
+import { withLock, withStartLock } from "../../store/lock.ts";
 import { endProcesses } from "../../store/processes.ts";
 import { appendLog } from "../../store/save.ts";
 import { namesIn, statOf } from "../../system/disk.ts";
@@ -13,8 +13,6 @@ import { listSome, plural } from "../../text.ts";
 import { endRun } from "./end-run.ts";
 import { type Inventory, takeInventory } from "./inventory.ts";
 import { isOwnFolder } from "./own-folder.ts";
-
-const OF_THE_LOCK = /^(lock|holder-.*)$/;
 
 export function isEmpty({ hasStore, files, worktrees }: Inventory): boolean {
   return !hasStore && files.length + worktrees.length === 0;
@@ -49,10 +47,10 @@ export async function rollBack(repository: Repository, { open }: Inventory): Pro
   const hasStore = statOf(store) !== undefined;
   if (!statOf(store)?.isDirectory()) rmSync(store, { force: true });
 
-  let deleting: Promise<Inventory> | undefined;
-  const deleteOnce = () => (deleting ??= deleteState(repository));
-  // On a full disk the lock cannot be taken, and this is the way to free some space.
-  const deleted = { ...(await withLock(repository, deleteOnce).catch(deleteOnce)), hasStore };
+  // On a full disk the locks cannot be taken, and this is the way to free some space.
+  const optional = true;
+  const deleteAll = () => withLock(repository, () => deleteState(repository), optional);
+  const deleted = { ...(await withStartLock(repository, deleteAll, optional)), hasStore };
   removeIfEmpty(store);
   if (isOwnFolder(repository.root, join(repository.root, STATE_FOLDER)))
     appendLog(repository.root, "rollback", `deleted ${countOf(deleted)}`);
@@ -77,7 +75,7 @@ async function deleteState(repository: Repository): Promise<Inventory> {
   }
   for (const path of found.folders) removeIfEmpty(path);
   const store = privateRoot(repository);
-  for (const name of namesIn(store).sort()) if (!OF_THE_LOCK.test(name)) remove(join(store, name));
+  for (const name of namesIn(store).sort()) if (!name.startsWith("lock")) remove(join(store, name));
   return found;
 }
 

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Ledger } from "../../engine/state/ledger.ts";
@@ -9,19 +8,16 @@ import { InputError } from "../../errors.ts";
 import { ARTIFACT_FILES } from "../../report/artifact-names.ts";
 import type { RunPlan } from "../../request/run-plan.ts";
 import { shelfOf, shelveRunFiles } from "../../store/between-runs.ts";
-import { addressFor, type LedgerAddress, snapshotStore } from "../../store/ledger-address.ts";
+import { snapshotStore } from "../../store/ledger-address.ts";
 import { withLock } from "../../store/lock.ts";
 import { readStored } from "../../store/read.ts";
-import { assertHoldsNoLink, chosenRunFolder, defaultRunFolder } from "../../store/run-folder.ts";
 import { exportFile, save } from "../../store/save.ts";
-import { treeOf } from "../../store/work-tree.ts";
 import { readIfPresent } from "../../system/files.ts";
 import { GitError } from "../../system/git/git.ts";
 import type { WorkingTree } from "../../system/snapshots/types.ts";
 import { discardWorktree } from "../../system/worktrees/worktree.ts";
 import { branchName, commitPaths } from "../branch/commits.ts";
-import { prepareBranch } from "../branch/prepare.ts";
-import { busyMessage, settleCompetingRuns, writesInPlace } from "../competing-runs.ts";
+import { atSite, openWorkplace, type Site } from "../start.ts";
 import { keepOutOfTree, leftOutNotes, writeFiles } from "./artifact-files.ts";
 import { assertResumable, checkPatch } from "./check-artifact.ts";
 import { applyPatch } from "./patch.ts";
@@ -32,37 +28,23 @@ import { type Artifact, readArtifact } from "./read-artifact.ts";
  * place comes from the plan; the artifact gives only its patch and its record.
  */
 export async function resumeFrom(plan: RunPlan, artifactFolder: string): Promise<RunPlan> {
-  const { repository, settings } = plan;
   const artifact = readArtifact(resolve(artifactFolder));
   await assertResumable(plan, artifact);
-  const folder = plan.out ? chosenRunFolder(repository, plan.out, settings) : defaultRunFolder(repository, settings);
-  assertHoldsNoLink(repository.root, folder);
-  await keepOutOfTree(repository.root, realpathSync(artifactFolder));
-  const address = addressFor(repository, folder);
-  const notes = await withLock(repository, async () => {
-    const { blocker } = await settleCompetingRuns(
-      repository,
-      (other) => other.address.key === address.key || (writesInPlace(plan) && writesInPlace(other.ledger.run)),
-    );
-    if (blocker) throw new InputError("The artifact was not taken in.", busyMessage(blocker));
-    return takeOver(plan, address, join(repository.root, folder), artifact);
+  const notes = await atSite(plan, undefined, async (site) => {
+    await keepOutOfTree(plan.repository.root, realpathSync(artifactFolder));
+    if (site.busy) throw new InputError("The artifact was not taken in.", site.busy);
+    return takeOver(plan, site, artifact);
   });
   const resumed = `Resumed run ${artifact.ledger.run.id} from its artifact.`;
   return { ...plan, notes: [...plan.notes, resumed, ...leftOutNotes(artifact.manifest), ...notes] };
 }
 
-async function takeOver(plan: RunPlan, address: LedgerAddress, outDir: string, artifact: Artifact): Promise<string[]> {
+async function takeOver(plan: RunPlan, site: Site, artifact: Artifact): Promise<string[]> {
+  const { address, outDir } = site;
   const { repository, settings } = plan;
   const local = readStored(address)?.ledger ?? null;
   const paths = await checkPatch(plan, artifact, local);
-  const id = `ci-${address.key}-${randomBytes(4).toString("hex")}`;
-  const prepared = settings.branch && (await prepareBranch(plan, settings.branch, id, null));
-  const home = {
-    repo_root: repository.root,
-    work_root: join(repository.root, prepared?.branch.worktree ?? "."),
-    out_dir: outDir,
-  };
-  const tree = await treeOf(repository, { ...home, settings });
+  const { id, prepared, home, tree } = await openWorkplace(plan, site, null);
   const { snapshot: baseline } = await tree.snapshot();
   await applyPatch(snapshotStore(repository), tree.root, artifact.patch).catch(async (error) => {
     if (prepared) await discardWorktree(repository.root, prepared.branch.worktree);
@@ -82,7 +64,7 @@ async function takeOver(plan: RunPlan, address: LedgerAddress, outDir: string, a
   }
   const shelved = shelveLocal(outDir, local, ledger);
   writeFiles(outDir, artifact.roundFiles);
-  save(address, ledger, local?.revision ?? null);
+  await withLock(repository, async () => save(address, ledger, local?.revision ?? null));
   return [...(prepared?.notes ?? []), ...shelved];
 }
 

@@ -1,5 +1,4 @@
 import { InputError } from "../../errors.ts";
-import { withLock } from "../../store/lock.ts";
 import { readAll, type Stored } from "../../store/read.ts";
 import type { Repository, WorkingTree } from "../../system/snapshots/types.ts";
 import { plural } from "../../text.ts";
@@ -30,7 +29,7 @@ export interface Dialogue {
 /** The overdue guard must have judged a killed run before its changes can be taken back. */
 export async function settleRuns(repository: Repository): Promise<void> {
   if (readAll(repository).stored.every(({ ledger }) => ledger.result)) return;
-  await withLock(repository, () => settleCompetingRuns(repository, () => true));
+  await settleCompetingRuns(repository, () => true);
 }
 
 /** Takes back a series' changes; `earlier` skips that many later series. True if nothing was left out. */
