@@ -8,9 +8,9 @@ import { addressFor, digest, STATE_FOLDER } from "../store/ledger-address.ts";
 import { readStored } from "../store/read.ts";
 import { clearOfGit } from "../store/run-folder.ts";
 import { pathWithin } from "../system/files.ts";
-import { gitBytes, tryGit } from "../system/git/git.ts";
+import { trackedFiles } from "../system/git/listings.ts";
+import { abbreviatedBranch } from "../system/git/refs.ts";
 import { findRepository } from "../system/git/repository.ts";
-import { splitNul } from "../system/names.ts";
 import { listSome } from "../text.ts";
 import { readConfig } from "./config/read-config.ts";
 import { type ImproveRequest, planImprove } from "./plan-improve.ts";
@@ -36,7 +36,7 @@ export async function planPr(request: PrRequest): Promise<RunPlan> {
       "Use `code-improver run` on a folder instead.",
     );
   const { root } = repository;
-  const branch = (await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? "HEAD";
+  const branch = (await abbreviatedBranch(root)) ?? "HEAD";
   // Each branch has a ledger of its own.
   const folder = `pr-${branch.replace(/[^\w.-]+/g, "-").slice(0, 60)}-${digest(branch).slice(0, 6)}`;
   const out =
@@ -83,7 +83,7 @@ export async function planPr(request: PrRequest): Promise<RunPlan> {
       overrides: {
         topic: `${branch} against ${base.ref}`,
         context,
-        scope: scopeOfChange(changed, splitNul(await gitBytes(root, ["ls-files", "-z"]))),
+        scope: scopeOfChange(changed, await trackedFiles(root)),
         reviewers: [{ kind: "skill", name: "pr-review-toolkit:review-pr" }],
         resume: ["pr", ...flagsOf(given), ...(request.out ? ["--out", request.out] : [])],
       },

@@ -4,7 +4,7 @@ import { literalGlob, matcherFor } from "../engine/state/scope.ts";
 import { InputError } from "../errors.ts";
 import { STATE_FOLDER } from "../store/ledger-address.ts";
 import { pathWithin } from "../system/files.ts";
-import { git } from "../system/git/git.ts";
+import { visibleFiles } from "../system/git/listings.ts";
 import { listSome } from "../text.ts";
 
 export const MAX_GLOBS = 1000;
@@ -71,12 +71,8 @@ export async function checkScope(
   scope: readonly string[],
   typed: Typed,
 ): Promise<string[]> {
-  const listing = isRepository
-    ? await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
-    : null;
-  const files = (listing?.split("\0") ?? filesUnder(root)).filter(
-    (path) => path !== "" && !path.startsWith(`${STATE_FOLDER}/`),
-  );
+  const listing = isRepository ? await visibleFiles(root) : filesUnder(root);
+  const files = listing.filter((path) => !path.startsWith(`${STATE_FOLDER}/`));
   // Git lists a submodule or a nested repository as one entry.
   const reachesInto = (glob: string) => files.some((path) => glob.startsWith(path.endsWith("/") ? path : `${path}/`));
   const meant = meantFromSubfolder(typed, files);

@@ -8,7 +8,7 @@ import { rehome } from "../engine/state/snapshots-in.ts";
 import type { Snapshot } from "../engine/state/tree-facts.ts";
 import { InputError } from "../errors.ts";
 import type { RunPlan } from "../request/run-plan.ts";
-import { trackedAmong } from "../system/git/repository.ts";
+import { trackedAmong } from "../system/git/listings.ts";
 import { TooLargeError } from "../system/limits.ts";
 import type { WorkingTree } from "../system/snapshots/types.ts";
 import { listSome } from "../text.ts";

@@ -2,7 +2,7 @@ import type { Run } from "../engine/state/run.ts";
 import { type Changes, WORK_KINDS } from "../engine/state/work-kinds.ts";
 import type { Event } from "../engine/transition.ts";
 import { statOf } from "../system/disk.ts";
-import { ignoredIn } from "../system/git/repository.ts";
+import { ignoredIn } from "../system/git/listings.ts";
 import { onDisk } from "../system/names.ts";
 import { recordWriters, type Turn } from "../system/worktrees/writers.ts";
 import { listSome } from "../text.ts";

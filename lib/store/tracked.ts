@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import { pathWithin, readIfPresent } from "../system/files.ts";
-import { tryGitSync } from "../system/git/git.ts";
+import { trackedInAnyCase } from "../system/git/listings.ts";
 import { STATE_FOLDER } from "./ledger-address.ts";
 
 // Whoever can commit can put a file where we keep ours, and a checkout writes it over an ignored one without a word.
@@ -12,16 +12,10 @@ export function isTracked(root: string, path: string): boolean {
   if (!names) return false;
   // A submodule stays on the disk when its branch is left.
   if (names.some((_, index) => existsSync(join(root, ...names.slice(0, index + 1), ".git")))) return true;
-  const list = (...more: string[]) =>
-    tryGitSync(root, ["ls-files", "-z", ...more, "--", `:(icase,literal)${names[0]}`]);
-  // HEAD counts too, since `git rm --cached` leaves the file. A new repository has none.
-  const listing = list("--with-tree=HEAD") ?? list() ?? "";
   const wanted = folded(names.join("/"));
-  return listing
-    .split("\0")
-    .filter(Boolean)
-    .map(folded)
-    .some((entry) => entry.startsWith(wanted) || wanted.startsWith(entry));
+  // HEAD counts too, since `git rm --cached` leaves the file.
+  const entries = trackedInAnyCase(root, names[0] ?? "").map(folded);
+  return entries.some((entry) => entry.startsWith(wanted) || wanted.startsWith(entry));
 }
 
 function folded(path: string): string {

@@ -3,7 +3,8 @@ import { Readable } from "node:stream";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { InputError } from "../../lib/errors.ts";
 import { git, tryGit } from "../../lib/system/git/git.ts";
-import { findRepository, initRepository, trackedAmong } from "../../lib/system/git/repository.ts";
+import { trackedAmong } from "../../lib/system/git/listings.ts";
+import { findRepository, initRepository } from "../../lib/system/git/repository.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 afterEach(() => vi.unstubAllEnvs());

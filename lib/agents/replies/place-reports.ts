@@ -3,7 +3,8 @@ import { posix, resolve } from "node:path";
 import { groupBy } from "../../engine/findings/identity.ts";
 import { NO_SUCH_FILE, type Report } from "../../engine/state/replies.ts";
 import { matcherFor } from "../../engine/state/scope.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { unlessGitFails } from "../../system/git/git.ts";
+import { visibleFiles } from "../../system/git/listings.ts";
 import { listSome } from "../../text.ts";
 import type { AgentCall } from "../types.ts";
 import { leavesRepository, repositoryPaths } from "./paths.ts";
@@ -32,9 +33,9 @@ export async function placeReports(
   // A finding with no line may well be that its file is missing.
   const strays = new Set(moved.filter(({ file, line }) => !isThere(file) && (line > 0 || !isOurs(file))));
   if (strays.size === 0) return moved;
-  const listing = await tryGit(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  const listing = await unlessGitFails(visibleFiles(root));
   if (listing === null) return moved;
-  const byName = groupBy([...new Set(listing.split("\0"))], (path) => posix.basename(path));
+  const byName = groupBy([...new Set(listing)], (path) => posix.basename(path));
 
   return moved.map((report) => {
     if (!strays.has(report)) return report;

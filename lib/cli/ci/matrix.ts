@@ -5,7 +5,7 @@ import { matcherFor } from "../../engine/state/scope.ts";
 import { InputError } from "../../errors.ts";
 import { normaliseGlobs } from "../../request/scope-input.ts";
 import { digest, STATE_FOLDER } from "../../store/ledger-address.ts";
-import { git } from "../../system/git/git.ts";
+import { visibleFiles } from "../../system/git/listings.ts";
 import { foldersAbove } from "../../system/names.ts";
 import { listSome } from "../../text.ts";
 
@@ -29,8 +29,7 @@ export async function matrixOf(cwd: string, typed: readonly string[]) {
     STATE_FOLDER,
     ...globs.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : [])),
   ]);
-  const files = (await git(cwd, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split("\0");
-  const targets = [...new Set(files.flatMap(foldersAbove))]
+  const targets = [...new Set((await visibleFiles(cwd)).flatMap(foldersAbove))]
     // A shell may have expanded the glob to names already.
     .filter((folder) => globs.includes(folder) || wanted.some((pattern) => pattern.match(folder)))
     .filter((folder) => folder !== "" && !isExcluded(folder) && existsSync(join(cwd, folder)))

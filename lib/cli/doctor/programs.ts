@@ -1,11 +1,10 @@
-import { tmpdir } from "node:os";
 import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import manifest from "../../../package.json" with { type: "json" };
 import { findClient, resolveInstalled } from "../../agents/installed.ts";
 import { installHint } from "../../agents/names.ts";
 import { type AgentSpec, formatSpec } from "../../engine/state/agent-spec.ts";
-import { git } from "../../system/git/git.ts";
+import { gitVersion } from "../../system/git/repository.ts";
 import { runProcess } from "../../system/process/run-process.ts";
 import { absent, type Check, failed, ok } from "./check.ts";
 
@@ -28,7 +27,7 @@ export function checkNode(version = process.versions.node): Check {
 }
 
 export async function checkGit(): Promise<Check[]> {
-  const version = coerce(await git(tmpdir(), ["--version"]));
+  const version = coerce(await gitVersion());
   if (version && satisfies(version, `>=${OLDEST_GIT}`)) return [ok("git", version.version)];
   return [failed("git", `${version ?? "Its version"} is too old. Install ${OLDEST_GIT} or later.`)];
 }

@@ -5,7 +5,7 @@ import { privateRoot, STATE_FOLDER } from "../../store/ledger-address.ts";
 import { assertNotLinkedAway } from "../../store/run-folder.ts";
 import { statOf } from "../../system/disk.ts";
 import { cannotWrite } from "../../system/files.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { quotedVisibleFiles } from "../../system/git/listings.ts";
 import { MEBIBYTE } from "../../system/limits.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
 import { listSome } from "../../text.ts";
@@ -25,17 +25,10 @@ export async function checkStateFolder(repository: Repository): Promise<Check[]>
   if (faults.length > 0) return faults.map((fault) => failed(FOLDER, fault));
   if (!statOf(folder)) return [ok(FOLDER, `${folder} can be made`)];
 
-  const shown = await tryGit(repository.root, [
-    "ls-files",
-    "--cached",
-    "--others",
-    "--exclude-standard",
-    "--",
-    STATE_FOLDER,
-  ]);
-  if (!shown) return [ok(FOLDER, `${folder} is writable and hidden from git`)];
+  const shown = await quotedVisibleFiles(repository.root, STATE_FOLDER);
+  if (shown.length === 0) return [ok(FOLDER, `${folder} is writable and hidden from git`)];
   const remedy = `Put * in ${STATE_FOLDER}/.gitignore, and remove what is tracked with \`git rm -r ${STATE_FOLDER}\`; add --cached to keep files that you wrote yourself.`;
-  return [failed(FOLDER, `Git sees ${listSome(shown.split("\n"), 3)}. ${remedy}`)];
+  return [failed(FOLDER, `Git sees ${listSome(shown, 3)}. ${remedy}`)];
 }
 
 function whyNotWritable(wanted: string): string | null {

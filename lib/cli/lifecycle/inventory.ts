@@ -3,7 +3,7 @@ import { addressesIn, privateFolder, privateRoot, STATE_FOLDER } from "../../sto
 import { readAll, type Stored } from "../../store/read.ts";
 import { namesIn, statOf, textOf } from "../../system/disk.ts";
 import { pathWithin } from "../../system/files.ts";
-import { git } from "../../system/git/git.ts";
+import { trackedFiles } from "../../system/git/listings.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
 import { namesOfUnsaved } from "../../system/worktrees/unsaved.ts";
 import { listWorktrees, unsavedIn, type Worktree } from "../../system/worktrees/worktree.ts";
@@ -86,7 +86,7 @@ function collect(path: string, worktrees: ReadonlySet<string>, found: Inventory)
 
 async function withoutTracked(root: string, found: Inventory): Promise<Inventory> {
   if (found.files.length === 0) return found;
-  const tracked = new Set((await git(root, ["ls-files", "-z"])).split("\0").map((path) => join(root, path)));
+  const tracked = new Set((await trackedFiles(root)).map((path) => join(root, path)));
   const spared = found.files.filter((path) => tracked.has(path)).map((path) => `${path}, which git tracks`);
   return { ...found, files: found.files.filter((path) => !tracked.has(path)), spared: [...found.spared, ...spared] };
 }

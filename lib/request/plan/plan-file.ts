@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../errors.ts";
 import { STATE_FOLDER } from "../../store/ledger-address.ts";
 import { pathWithin, readIfPresent } from "../../system/files.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { ignoredIn } from "../../system/git/listings.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
 import { cleanText } from "../../text.ts";
 
@@ -49,7 +49,7 @@ function asOnDisk(path: string): string {
 export async function assertWatched(root: string, path: string, protect: readonly string[]): Promise<void> {
   if (protectedBy(protect)(path))
     throw new InputError(`${path} is protected, so no agent may read or revise it.`, "Name another file with --file.");
-  if ((await tryGit(root, ["check-ignore", "--quiet", "--", `./${path}`])) === null) return;
+  if ((await ignoredIn(root, [path])).length === 0) return;
   throw new InputError(
     `Git ignores ${path}, so its revisions could be neither followed nor undone.`,
     `Add the line !/${path} to .gitignore, or name another file with --file.`,

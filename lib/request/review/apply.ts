@@ -1,6 +1,6 @@
 import { formatSpec } from "../../engine/state/agent-spec.ts";
 import { InputError } from "../../errors.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { commitOf } from "../../system/git/refs.ts";
 import { shellWord } from "../../text.ts";
 import { planPr } from "../plan-pr.ts";
 import type { RunPlan } from "../run-plan.ts";
@@ -8,7 +8,7 @@ import type { PreparedReview, ReviewRequest } from "./prepare.ts";
 
 /** The improve run that would follow the review. It is planned first, so that a refusal comes before anyone is paid. */
 export async function prepareApply(request: ReviewRequest, { plan, range }: PreparedReview): Promise<RunPlan> {
-  if (range.head !== null && range.head !== (await tryGit(plan.repository.root, ["rev-parse", "HEAD"]))) {
+  if (range.head !== null && range.head !== (await commitOf(plan.repository.root, "HEAD"))) {
     throw new InputError(
       "--apply works on your own checkout, which is not at this pull request's head.",
       `If you trust its code, run \`gh pr checkout ${shellWord(request.pull?.replace(/^#/, "") ?? "")}\` and try again.`,

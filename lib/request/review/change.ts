@@ -1,11 +1,9 @@
-import { isUtf8 } from "node:buffer";
-import { buffer } from "node:stream/consumers";
+import { changedFiles, type FileDiff, fileDiffs, isNotUtf8 } from "../../system/git/file-diffs.ts";
+import { withScratchGit } from "../../system/git/scratch-git.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
 import { broughtByMerge } from "../targets/changed-paths.ts";
-import { changedFiles, type FileDiff, fileDiffs } from "./file-diffs.ts";
 import { type LeftOut, machineWritten } from "./left-out.ts";
-import { Parts } from "./parts.ts";
-import { type ScratchGit, withScratchGit } from "./scratch-git.ts";
+import { MAX_FILE_CHARS, Parts } from "./parts.ts";
 import { treeOfWorkingFiles } from "./working-files.ts";
 
 export interface Range {
@@ -47,7 +45,7 @@ export function readChange(
     const gathered = new Parts();
     const suspects = new Set<string>();
     let count = 0;
-    for await (const diff of fileDiffs(scratch, mergeBase, tree)) {
+    for await (const diff of fileDiffs(scratch, mergeBase, tree, MAX_FILE_CHARS)) {
       const path = paths[count++] ?? "";
       if (reasons.has(path)) continue;
       const lines = asReadable(diff);
@@ -77,14 +75,6 @@ export function readChange(
       leftOut: [...reasons].map(([path, why]) => ({ path, why })),
     };
   });
-}
-
-/** False for the side of a change on which the file does not exist. */
-function isNotUtf8(scratch: ScratchGit, blob: string): Promise<boolean> {
-  return buffer(scratch.stream(["cat-file", "blob", blob])).then(
-    (content) => !isUtf8(content),
-    () => false,
-  );
 }
 
 /** Null for a binary file. Git's own test is a single NUL, which code can carry in a comment and UTF-16 is full of. */

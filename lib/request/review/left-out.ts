@@ -1,8 +1,7 @@
 import { NOT_READ } from "../../engine/modes/review.ts";
 import { matcherFor } from "../../engine/state/scope.ts";
-import { joinNul } from "../../system/names.ts";
+import { attributeAt, type ScratchGit } from "../../system/git/scratch-git.ts";
 import { listSome } from "../../text.ts";
-import type { ScratchGit } from "./scratch-git.ts";
 
 const REASONS = {
   size: NOT_READ,
@@ -36,11 +35,9 @@ const looksGenerated = matcherFor([
 /** The lock files and generated files among the paths. Only the base's attributes count, or a change could hide itself. */
 export async function machineWritten(scratch: ScratchGit, base: string, paths: readonly string[]): Promise<LeftOut[]> {
   if (paths.length === 0) return [];
-  await scratch.run(["read-tree", base]);
-  const ask = ["check-attr", "--cached", "-z", "--stdin", "linguist-generated"];
-  const answers = (await scratch.run(ask, joinNul(paths))).split("\0");
+  const attributes = await attributeAt(scratch, base, "linguist-generated", paths);
   return paths.flatMap((path, index): LeftOut[] => {
-    const attribute = answers[index * 3 + 2];
+    const attribute = attributes[index];
     if (attribute === "unset" || attribute === "false") return [];
     if (isLockFile(path)) return [{ path, why: "lock" }];
     return attribute !== "unspecified" || looksGenerated(path) ? [{ path, why: "generated" }] : [];

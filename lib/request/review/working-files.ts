@@ -1,9 +1,9 @@
 import { statOf } from "../../system/disk.ts";
+import { type ScratchGit, treeWith } from "../../system/git/scratch-git.ts";
 import { uncommittedKinds } from "../../system/git/uncommitted.ts";
 import { MAX_STORED_FILE_BYTES } from "../../system/limits.ts";
-import { joinNul, onDisk } from "../../system/names.ts";
+import { onDisk } from "../../system/names.ts";
 import type { LeftOut } from "./left-out.ts";
-import type { ScratchGit } from "./scratch-git.ts";
 
 /** The git tree that committing everything would give, untracked files included. */
 export async function treeOfWorkingFiles(
@@ -21,8 +21,5 @@ export async function treeOfWorkingFiles(
     else if ((statOf(onDisk(root, path))?.size ?? 0) > MAX_STORED_FILE_BYTES) leftOut.push({ path, why: "size" });
     else present.push(path);
   }
-  await scratch.run(["read-tree", "HEAD"]);
-  await scratch.run(["update-index", "--force-remove", "-z", "--stdin"], joinNul(gone));
-  await scratch.run(["update-index", "--add", "--replace", "-z", "--stdin"], joinNul(present));
-  return { tree: await scratch.run(["write-tree", "--missing-ok"]), leftOut };
+  return { tree: await treeWith(scratch, { files: present, gone }), leftOut };
 }

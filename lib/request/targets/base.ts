@@ -1,17 +1,14 @@
-import { resolve } from "node:path";
 import { InputError } from "../../errors.ts";
-import { readIfPresent } from "../../system/files.ts";
-import { git, tryGit } from "../../system/git/git.ts";
+import { commitOf, currentBranch, fullNameOf, isAncestor, mergeBaseOf, mergeHeads } from "../../system/git/refs.ts";
 import {
-  commitOf,
-  currentBranch,
   defaultBranchOf,
   PARENT_REMOTE,
   type RemoteBranch,
   remotesOf,
   trackedBy,
   trackingRef,
-} from "./remotes.ts";
+} from "../../system/git/remotes.ts";
+import { configOf, isShallow } from "../../system/git/repository.ts";
 
 const USUAL_NAMES = ["main", "master", "develop", "trunk"];
 
@@ -53,7 +50,7 @@ export async function baseOfChange(root: string, named: string | undefined, unco
   const found = await findBase(search, named);
   const others = [...(await upstreamsOf(search, found.ref)), ...(await followedBy(search, found.ref))];
   const base = await furthest(search, found, others);
-  if (merging.length === 0 || base.mergeBase === (await tryGit(root, ["merge-base", base.commit, "HEAD"]))) return base;
+  if (merging.length === 0 || base.mergeBase === (await mergeBaseOf(root, base.commit, "HEAD"))) return base;
   const note = `A merge is not committed yet. What it brings from ${base.ref} is not counted as your change.`;
   return { ...base, notes: [...base.notes, note] };
 }
@@ -62,11 +59,6 @@ async function searchIn(root: string, named: string | undefined, merging: string
   const [head, remotes, branch] = await Promise.all([commitOf(root, "HEAD"), remotesOf(root), currentBranch(root)]);
   if (!head) throw new InputError("This repository has no commit, so there is no branch to compare.", "Commit first.");
   return { root, remotes, branch, isNamed: named !== undefined, heads: [head, ...merging] };
-}
-
-async function mergeHeads(root: string): Promise<string[]> {
-  const file = resolve(root, await git(root, ["rev-parse", "--git-path", "MERGE_HEAD"]));
-  return readIfPresent(file)?.match(/^[\da-f]{40,}/gm) ?? [];
 }
 
 async function findBase({ root, remotes, branch, heads }: Search, named: string | undefined): Promise<Base> {
@@ -82,7 +74,7 @@ async function findBase({ root, remotes, branch, heads }: Search, named: string 
       (await commitOf(root, `refs/heads/${ref}`)) ??
       (await commitOf(root, ref));
     if (!commit) continue;
-    const mergeBase = await tryGit(root, ["merge-base", commit, ...heads]);
+    const mergeBase = await mergeBaseOf(root, commit, ...heads);
     if (!mergeBase)
       throw await unreachable(root, `HEAD and ${ref} have no merge base`, "Name the right base with --base.");
     return { ref, commit, mergeBase, isCurrent: withoutRemote(ref, remotes) === branch, notes: [] };
@@ -119,14 +111,7 @@ async function followedBy({ root, remotes, branch, isNamed }: Search, ref: strin
 
 /** Null for a tag or a commit, which stands for itself alone. */
 async function branchNameOf(root: string, ref: string, remotes: readonly string[]): Promise<string | null> {
-  const full = await tryGit(root, [
-    "rev-parse",
-    "--verify",
-    "--quiet",
-    "--symbolic-full-name",
-    "--end-of-options",
-    ref,
-  ]);
+  const full = await fullNameOf(root, ref);
   if (full?.startsWith("refs/heads/")) return full.slice("refs/heads/".length);
   return full?.startsWith("refs/remotes/") ? withoutRemote(full, remotes) : null;
 }
@@ -136,7 +121,7 @@ async function furthest({ root, heads }: Search, base: Base, others: readonly Re
   let best = base;
   for (const other of others) {
     const commit = await commitOf(root, trackingRef(other));
-    const mergeBase = commit && (await tryGit(root, ["merge-base", commit, ...heads]));
+    const mergeBase = commit && (await mergeBaseOf(root, commit, ...heads));
     if (!commit || !mergeBase || mergeBase === best.mergeBase) continue;
     if (!(await isAncestor(root, best.mergeBase, mergeBase))) continue;
     const ref = `${other.remote}/${other.name}`;
@@ -146,13 +131,9 @@ async function furthest({ root, heads }: Search, base: Base, others: readonly Re
   return best;
 }
 
-async function isAncestor(root: string, older: string, newer: string): Promise<boolean> {
-  return (await tryGit(root, ["merge-base", "--is-ancestor", older, newer])) !== null;
-}
-
 async function likelyDefaults(root: string, remotes: readonly string[]): Promise<string[]> {
   const heads = await Promise.all(remotes.map((remote) => defaultBranchOf(root, remote)));
-  const names = [...USUAL_NAMES, (await tryGit(root, ["config", "init.defaultBranch"])) ?? []].flat();
+  const names = [...USUAL_NAMES, (await configOf(root, "init.defaultBranch")) ?? []].flat();
   return [
     ...heads.flatMap((head) => (head ? `${head.remote}/${head.name}` : [])),
     ...names.flatMap((name) => [...remotes.map((remote) => `${remote}/${name}`), name]),
@@ -166,8 +147,7 @@ function withoutRemote(ref: string, remotes: readonly string[]): string {
 }
 
 async function unreachable(root: string, cause: string, remedy: string): Promise<InputError> {
-  if ((await git(root, ["rev-parse", "--is-shallow-repository"])) !== "true")
-    return new InputError(`${cause}.`, remedy);
+  if (!(await isShallow(root))) return new InputError(`${cause}.`, remedy);
   return new InputError(
     `${cause} in this shallow clone.`,
     "Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or check out with fetch-depth: 0.",

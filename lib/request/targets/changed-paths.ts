@@ -1,31 +1,6 @@
-import { gitBytes } from "../../system/git/git.ts";
-import { foldersAbove, splitNul } from "../../system/names.ts";
+import { changedSince } from "../../system/git/listings.ts";
+import { foldersAbove } from "../../system/names.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
-
-interface ChangedPaths {
-  /** Between the merge base and HEAD. */
-  committed: string[];
-  /** Between the merge base and the index or the disk. What an uncommitted merge brings from there is not among them. */
-  tracked: string[];
-  /** Without nested repositories, which are no part of a commit. */
-  untracked: string[];
-}
-
-/** Plumbing alone, since `git diff` would refresh the user's index. */
-async function changedSince(root: string, mergeBase: string): Promise<ChangedPaths> {
-  const names = async (...args: string[]) => splitNul(await gitBytes(root, args));
-  const [committed, staged, unstaged, others] = await Promise.all([
-    names("diff-tree", "-r", "-z", "--name-only", mergeBase, "HEAD", "--"),
-    names("diff-index", "--cached", "-z", "--name-only", mergeBase, "--"),
-    names("ls-files", "-z", "--modified"),
-    names("ls-files", "-z", "--others", "--exclude-standard"),
-  ]);
-  return {
-    committed,
-    tracked: [...new Set([...staged, ...unstaged])],
-    untracked: others.filter((path) => !path.endsWith("/")),
-  };
-}
 
 export interface OwnFilesQuery {
   withUncommitted: boolean;

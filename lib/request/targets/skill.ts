@@ -6,7 +6,7 @@ import { matchName } from "../../agents/names.ts";
 import { folderGlob } from "../../engine/state/scope.ts";
 import { InputError } from "../../errors.ts";
 import { pathWithin, readIfPresent } from "../../system/files.ts";
-import { git } from "../../system/git/git.ts";
+import { visibleFiles } from "../../system/git/listings.ts";
 import { findRepository } from "../../system/git/repository.ts";
 import { enclosingPlugin, pluginManifest } from "../../system/plugin-manifest.ts";
 import { cleanText, listSome, tryJson } from "../../text.ts";
@@ -60,8 +60,7 @@ function skillFileIn(folder: string): string | undefined {
 }
 
 async function listedByGit(root: string): Promise<string[]> {
-  const listing = await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  const files = listing.split("\0").filter((path) => SKILL_FILE.test(posix.basename(path)));
+  const files = (await visibleFiles(root)).filter((path) => SKILL_FILE.test(posix.basename(path)));
   return [...new Set(files.map(posix.dirname))].filter((folder) => skillFileIn(join(root, folder))).sort();
 }
 

@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { commitOf, hasRefUnder, isBranchName } from "../../system/git/refs.ts";
 import type { Options } from "../config/options.ts";
 import { readConfig } from "../config/read-config.ts";
 import { type Base, resolveBase } from "../targets/base.ts";
@@ -21,7 +21,7 @@ export async function trustedCommit(root: string, work: Work, typed: Options): P
   if (!usual || (await isLookAlike(root, usual))) return null;
   const { base } = await committedConfig(root, usual.commit);
   // A name such as HEAD~1 would lead back into the branch.
-  if (base === undefined || (await tryGit(root, ["check-ref-format", "--branch", base])) !== base) return usual;
+  if (base === undefined || !(await isBranchName(root, base))) return usual;
   return (await unlessRefused(resolveBase(root, base))) ?? usual;
 }
 
@@ -32,9 +32,8 @@ export async function committedConfig(root: string, commit: string): Promise<Opt
 
 /** Someone's branch, checked out under a name such as `main`, is not the default branch of the remotes. */
 async function isLookAlike(root: string, { commit }: Trusted): Promise<boolean> {
-  if (commit !== (await tryGit(root, ["rev-parse", "HEAD"]))) return false;
-  const onRemotes = (...filter: string[]) => tryGit(root, ["for-each-ref", "--count=1", ...filter, "refs/remotes"]);
-  return Boolean(await onRemotes()) && !(await onRemotes("--contains", commit));
+  if (commit !== (await commitOf(root, "HEAD"))) return false;
+  return (await hasRefUnder(root, "refs/remotes")) && !(await hasRefUnder(root, "refs/remotes", commit));
 }
 
 function unlessRefused<Value>(attempt: Promise<Value>): Promise<Value | null> {

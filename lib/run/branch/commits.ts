@@ -6,9 +6,10 @@ import { TAKEN_ALONG } from "../../engine/state/series.ts";
 import type { CodeReply } from "../../engine/state/task.ts";
 import { inert } from "../../report/inert.ts";
 import { type LedgerAddress, privateFolder } from "../../store/ledger-address.ts";
-import { git, gitBytes, tryGit } from "../../system/git/git.ts";
+import { commitIndex, createBranch, detachHeadAt, unstage } from "../../system/git/commit.ts";
+import { stagedSince } from "../../system/git/listings.ts";
+import { commitOf } from "../../system/git/refs.ts";
 import { holdsFile, stage, uncommittedKinds } from "../../system/git/uncommitted.ts";
-import { joinNul, splitNul } from "../../system/names.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
 import type { WorkingTree } from "../../system/snapshots/types.ts";
 import { usableBranchName } from "../../system/worktrees/worktree.ts";
@@ -16,7 +17,6 @@ import { clip, listSome, oneLine, paragraphs, plural, printable } from "../../te
 import { dueForCommit } from "./unsaved.ts";
 
 const FINDINGS_IN_MESSAGE = 200;
-const FALLBACK_IDENTITY = ["user.name=code-improver", "user.email=code-improver@localhost"];
 
 export function hasOwnCommits({ commits }: Branch): boolean {
   return commits.some(({ branch }) => !branch.endsWith(`/${TAKEN_ALONG}`));
@@ -43,16 +43,10 @@ export async function commitPaths(
   const gone = paths.filter((path) => !isFile(path) && kinds.get(path) !== "nested");
   await stage(worktree, { files: paths.filter(isFile), gone });
 
-  const tree = await git(worktree, ["write-tree"]);
-  if (tree === (await git(worktree, ["rev-parse", "HEAD^{tree}"]))) return null;
-
-  const settings = (await tryGit(worktree, ["var", "GIT_COMMITTER_IDENT"])) === null ? FALLBACK_IDENTITY : [];
-  const commit = await git(worktree, ["commit-tree", tree, "-p", "HEAD"], {
-    input: `${inert(printable(message))}\n`,
-    settings,
-  });
+  const commit = await commitIndex(worktree, inert(printable(message)));
+  if (commit === null) return null;
   const made = await keepOnBranch(worktree, commit, branch);
-  await git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
+  await detachHeadAt(worktree, commit);
   return made;
 }
 
@@ -61,8 +55,8 @@ async function keepOnBranch(worktree: string, commit: string, wanted: string): P
   const branch = await usableBranchName(worktree, wanted);
   for (let copy = 1; ; copy += 1) {
     const name = copy === 1 ? branch : `${branch}-${copy}`;
-    const tip = await tryGit(worktree, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]);
-    if (tip === null) await git(worktree, ["update-ref", `refs/heads/${name}`, commit, ""]);
+    const tip = await commitOf(worktree, `refs/heads/${name}`);
+    if (tip === null) await createBranch(worktree, name, commit);
     if (tip === null || tip === commit) return { branch: name, commit };
   }
 }
@@ -84,11 +78,9 @@ export async function commitRound(ledger: Ledger): Promise<Branch> {
 
 /** A commit is made from the worktree's index, where an agent or the user may have staged anything. */
 async function unstageProtected({ run }: Ledger, due: ReadonlySet<string>): Promise<void> {
-  const staged = splitNul(await gitBytes(run.work_root, ["diff-index", "--cached", "-z", "--name-only", "HEAD"]));
+  const staged = await stagedSince(run.work_root, "HEAD");
   const unwanted = staged.filter(protectedBy(run.settings.protect)).filter((path) => !due.has(path));
-  if (unwanted.length === 0) return;
-  const reset = ["--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"];
-  await git(run.work_root, reset, { input: joinNul(unwanted) });
+  await unstage(run.work_root, unwanted);
 }
 
 function messageFor(ledger: Ledger): string {

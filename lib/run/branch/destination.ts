@@ -1,5 +1,6 @@
-import { commitOf, PARENT_REMOTE, remotesOf, trackedBy, trackingRef } from "../../request/targets/remotes.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { commitOf, hasRefUnder } from "../../system/git/refs.ts";
+import { PARENT_REMOTE, remotesOf, trackedBy, trackingRef } from "../../system/git/remotes.ts";
+import { configOf } from "../../system/git/repository.ts";
 
 /** Where a branch is pushed, and what its pull request asks for. */
 export interface Destination {
@@ -16,7 +17,7 @@ interface Hosted {
 
 /** `from` is the local branch that the work began on, or null for a detached HEAD. */
 export async function destinationOf(root: string, from: string | null, head: string): Promise<Destination> {
-  const config = (key: string) => tryGit(root, ["config", key]);
+  const config = (key: string) => configOf(root, key);
   const remotes = await remotesOf(root);
   const tracked = from === null ? null : await trackedBy(root, from, remotes);
   const preferred = [
@@ -52,7 +53,7 @@ export async function destinationOf(root: string, from: string | null, head: str
 
 /** The remote that `gh repo set-default` marked. */
 async function chosenInGh(root: string, remotes: readonly string[]): Promise<string[]> {
-  const marks = await Promise.all(remotes.map((name) => tryGit(root, ["config", `remote.${name}.gh-resolved`])));
+  const marks = await Promise.all(remotes.map((name) => configOf(root, `remote.${name}.gh-resolved`)));
   return remotes.filter((_name, index) => marks[index]);
 }
 
@@ -60,8 +61,7 @@ async function chosenInGh(root: string, remotes: readonly string[]): Promise<str
 async function parentWith(root: string, [remote]: readonly string[], base: string | null): Promise<string | null> {
   if (!remote) return null;
   if (base === null || (await commitOf(root, trackingRef({ remote, name: base })))) return remote;
-  const wasFetched = await tryGit(root, ["for-each-ref", "--count=1", `refs/remotes/${remote}/`]);
-  return wasFetched ? null : remote;
+  return (await hasRefUnder(root, `refs/remotes/${remote}/`)) ? null : remote;
 }
 
 function named(name: string | null | undefined): Hosted | null {

@@ -6,7 +6,7 @@ import type { Settings } from "../../engine/state/settings.ts";
 import { STATE_FOLDER } from "../../store/ledger-address.ts";
 import { statOf } from "../../system/disk.ts";
 import { pathWithin } from "../../system/files.ts";
-import { git } from "../../system/git/git.ts";
+import { ignoredPaths, submodulePaths } from "../../system/git/listings.ts";
 import { uncommittedPaths } from "../../system/git/uncommitted.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
 
@@ -19,22 +19,20 @@ export interface Extra {
 export const MOST_COPIED_MIB = 256;
 
 export async function extrasOf(root: string, { protect }: Settings): Promise<Extra[]> {
-  const list = async (...flags: string[]) => (await git(root, ["ls-files", "-z", ...flags])).split("\0");
   const isProtected = protectedBy(protect);
   const kinds = new Map<string, Extra["kind"]>();
   const add = (path: string, kind: Extra["kind"]) => kinds.set(path.replace(/\/$/, ""), kind);
 
   for (const path of await uncommittedPaths(root, { submodules: false }))
     add(path, isProtected(path) || path.endsWith("/") ? "private" : "uncommitted");
-  for (const path of await list("--others", "--ignored", "--exclude-standard", "--directory")) add(path, "private");
+  for (const path of await ignoredPaths(root)) add(path, "private");
   for (const path of await findDependencies(root)) add(path, "packages");
-  for (const entry of await list("--stage"))
-    if (entry.startsWith("160000 ")) add(entry.slice(entry.indexOf("\t") + 1), "submodule");
+  for (const path of await submodulePaths(root)) add(path, "submodule");
 
   const isInsideAnother = (path: string): boolean =>
     path.includes("/") && (kinds.has(dirname(path)) || isInsideAnother(dirname(path)));
   return [...kinds]
-    .filter(([path]) => path !== "" && path !== STATE_FOLDER && !path.startsWith(`${STATE_FOLDER}/`))
+    .filter(([path]) => path !== STATE_FOLDER && !path.startsWith(`${STATE_FOLDER}/`))
     .filter(([path]) => !isInsideAnother(path))
     .map(([path, kind]) => ({ path, kind }));
 }

@@ -13,7 +13,7 @@ import type { RunPlan } from "../../request/run-plan.ts";
 import { WORKTREES_FOLDER } from "../../store/ledger-address.ts";
 import { hideFromGit } from "../../store/save.ts";
 import { pathWithin } from "../../system/files.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { abbreviatedBranch, commitOf } from "../../system/git/refs.ts";
 import { pathInside } from "../../system/inside.ts";
 import { runProcess, type Supervision } from "../../system/process/run-process.ts";
 import { addWorktree } from "../../system/worktrees/worktree.ts";
@@ -71,7 +71,7 @@ async function assertLeadsNotBack(root: string, links: readonly string[]): Promi
 }
 
 async function reopen({ repository: { root }, settings }: RunPlan, branch: Branch): Promise<PreparedBranch> {
-  const hasMoved = (await headOf(root)) !== branch.base_commit;
+  const hasMoved = (await commitOf(root, "HEAD")) !== branch.base_commit;
   const notes = hasMoved
     ? [
         "Your HEAD has moved since this series' branch began, and the loop does not see that. --fresh starts anew from it.",
@@ -89,15 +89,11 @@ async function reopen({ repository: { root }, settings }: RunPlan, branch: Branc
   };
 }
 
-function headOf(root: string): Promise<string | null> {
-  return tryGit(root, ["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]);
-}
-
 /** Whether a branch series has done nothing, and a run on these terms would do better to start from the user's tree. */
 export async function isSpentBranch({ repository: { root }, settings }: RunPlan, ledger: Ledger): Promise<boolean> {
   const { branch, changed } = ledger.series;
   if (!branch || changed.length > 0 || hasOwnCommits(branch) || (await notOnBranch(root, ledger)).all) return false;
-  return !settings.branch || settings.branch.with_uncommitted || (await headOf(root)) !== branch.base_commit;
+  return !settings.branch || settings.branch.with_uncommitted || (await commitOf(root, "HEAD")) !== branch.base_commit;
 }
 
 async function create(
@@ -105,7 +101,7 @@ async function create(
   options: BranchSettings,
   runId: string,
 ): Promise<PreparedBranch> {
-  const head = await headOf(root);
+  const head = await commitOf(root, "HEAD");
   if (!head)
     throw new InputError(
       "--branch starts from HEAD, and this repository has no commit.",
@@ -117,7 +113,7 @@ async function create(
   const branch: Branch = {
     worktree: `${WORKTREES_FOLDER}/${runId}`,
     base_commit: head,
-    base_branch: await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"]),
+    base_branch: await abbreviatedBranch(root),
     commits: [],
     pull_request: null,
   };

@@ -7,6 +7,7 @@ import type { CodeReply } from "../../engine/state/task.ts";
 import { headline } from "../../engine/wording.ts";
 import { inert } from "../../report/inert.ts";
 import { pullRequestBody } from "../../report/markdown.ts";
+import { pushCommand } from "../../system/git/remotes.ts";
 import { writeInside } from "../../system/inside.ts";
 import { runProcess, type Supervision } from "../../system/process/run-process.ts";
 import { clip, oneLine, printable, shellWord } from "../../text.ts";
@@ -78,7 +79,7 @@ async function openPullRequest(
   // In a file, so that the command works when the user runs it again.
   const body = join(ledger.run.out_dir, "pull-request.md");
   writeInside(ledger.run.repo_root, body, pullRequestBody({ ...ledger, result }));
-  const push: Command = ["git", "push", "--quiet", remote, `refs/heads/${head}:refs/heads/${head}`];
+  const push = pushCommand(remote, head);
   const create: Command = ["gh", "pr", "create", "--draft", ...flags, `--title=${title}`, `--body-file=${body}`];
 
   const pushed = await call(push);

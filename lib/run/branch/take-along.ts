@@ -1,15 +1,15 @@
-import { copyFileSync, mkdirSync, mkdtempSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, mkdirSync, readlinkSync, rmdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Branch } from "../../engine/state/series.ts";
 import { TAKEN_ALONG } from "../../engine/state/series.ts";
 import type { Settings } from "../../engine/state/settings.ts";
 import { InputError } from "../../errors.ts";
 import { entriesIn, statOf } from "../../system/disk.ts";
-import { git, gitBytes } from "../../system/git/git.ts";
-import { type Staging, stage, uncommittedKinds } from "../../system/git/uncommitted.ts";
+import { committedUnder } from "../../system/git/listings.ts";
+import { differingWith } from "../../system/git/scratch-git.ts";
+import { type Staging, uncommittedKinds } from "../../system/git/uncommitted.ts";
 import { obstacleAbove, removeInside, statInside } from "../../system/inside.ts";
-import { foldersAbove, onDisk, parentOf, splitNul } from "../../system/names.ts";
+import { foldersAbove, onDisk, parentOf } from "../../system/names.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
 import { listSome } from "../../text.ts";
 import { branchName, commitPaths } from "./commits.ts";
@@ -38,8 +38,7 @@ export async function assertHoldsTarget(root: string, { target, branch }: Settin
   if (target === ".") return;
   // HEAD knows a submodule, but nothing in it.
   const known = foldersAbove(target).find((folder) => branch?.with_uncommitted && statOf(join(root, folder, ".git")));
-  const listing = ["--literal-pathspecs", "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", known ?? target];
-  const committed = splitNul(await gitBytes(root, listing));
+  const committed = await committedUnder(root, known ?? target);
   const gone = new Set(work.gone);
   const comesAlong =
     committed.some((path) => !gone.has(path)) || work.files.some((path) => `${path}/`.startsWith(`${target}/`));
@@ -89,17 +88,9 @@ export function leftBehindNotes({ files, gone, left }: UncommittedWork, wasTaken
 /** Work is taken along only when a series begins. Names what the user's tree has gained since. */
 export async function notTakenAgainNotes(root: string, settings: Settings, branch: Branch): Promise<string[]> {
   const began = branch.commits.find((made) => made.branch.endsWith(`/${TAKEN_ALONG}`))?.commit ?? branch.base_commit;
-  const folder = mkdtempSync(join(tmpdir(), "code-improver-index-"));
-  try {
-    const options = { env: { GIT_INDEX_FILE: join(folder, "index") }, settings: ["core.splitIndex=false"] };
-    await git(root, ["read-tree", "HEAD"], options);
-    await stage(root, await uncommittedWork(root, settings), ["--info-only"], options);
-    const newer = splitNul(await gitBytes(root, ["diff-index", "--cached", "-z", "--name-only", began], options));
-    const since = newer.length > 0 ? `Your later changes are not on the branch: ${listSome(newer)}. ` : "";
-    return [
-      `--with-uncommitted took nothing more along, since this run carries on a series. ${since}--fresh starts anew from your tree as it is now.`,
-    ];
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  const newer = await differingWith(root, await uncommittedWork(root, settings), began);
+  const since = newer.length > 0 ? `Your later changes are not on the branch: ${listSome(newer)}. ` : "";
+  return [
+    `--with-uncommitted took nothing more along, since this run carries on a series. ${since}--fresh starts anew from your tree as it is now.`,
+  ];
 }

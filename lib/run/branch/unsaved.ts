@@ -7,8 +7,8 @@ import { decisionsInForce } from "../../engine/state/queries.ts";
 import { matcherFor } from "../../engine/state/scope.ts";
 import type { Branch } from "../../engine/state/series.ts";
 import { statOf } from "../../system/disk.ts";
-import { git } from "../../system/git/git.ts";
-import { ignoredIn } from "../../system/git/repository.ts";
+import { ignoredIn } from "../../system/git/listings.ts";
+import { objectId } from "../../system/git/refs.ts";
 import { uncommittedPaths } from "../../system/git/uncommitted.ts";
 import { foldersAbove, onDisk } from "../../system/names.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
@@ -45,7 +45,7 @@ function isAccepted(ledger: Ledger, path: string): boolean {
 }
 
 async function movedHeadOf(worktree: string, branch: Branch): Promise<string | null> {
-  const head = await git(worktree, ["rev-parse", "HEAD"]);
+  const head = await objectId(worktree, "HEAD");
   return head === (branch.commits.at(-1)?.commit ?? branch.base_commit) ? null : head;
 }
 

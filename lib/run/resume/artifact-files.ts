@@ -2,7 +2,7 @@ import * as z from "zod";
 import { InputError } from "../../errors.ts";
 import { hideFromGit } from "../../store/save.ts";
 import { pathWithin } from "../../system/files.ts";
-import { git } from "../../system/git/git.ts";
+import { trackedFiles } from "../../system/git/listings.ts";
 import { obstacleAbove, removeInside, writeInside } from "../../system/inside.ts";
 import { listSome } from "../../text.ts";
 
@@ -32,7 +32,7 @@ export function writeFiles(folder: string, files: Iterable<readonly [string, str
 export async function keepOutOfTree(root: string, folder: string): Promise<void> {
   const inside = pathWithin(root, folder);
   if (inside === null) return;
-  if (inside === "." || (await git(root, ["--literal-pathspecs", "ls-files", "--", inside])) !== "")
+  if (inside === "." || (await trackedFiles(root, inside)).length > 0)
     throw new InputError(`${folder} holds files of the project.`, "Give the artifact a folder of its own.");
   hideFromGit(root, folder);
 }

@@ -2,7 +2,8 @@ import type { Ledger } from "../../engine/state/ledger.ts";
 import { InputError } from "../../errors.ts";
 import type { RunPlan } from "../../request/run-plan.ts";
 import { snapshotStore } from "../../store/ledger-address.ts";
-import { GitError, tryGit } from "../../system/git/git.ts";
+import { GitError } from "../../system/git/git.ts";
+import { commitOf } from "../../system/git/refs.ts";
 import { createStore } from "../../system/snapshots/store.ts";
 import { listSome } from "../../text.ts";
 import { carryOver } from "../inherit.ts";
@@ -21,7 +22,7 @@ export async function assertResumable(plan: RunPlan, { ledger, manifest }: Artif
       `The artifact is of a run on ${target}, and this run is on ${settings.target}.`,
       "Name that target, or another artifact.",
     );
-  const head = await tryGit(repository.root, ["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]);
+  const head = await commitOf(repository.root, "HEAD");
   const base = manifest.base_commit;
   if (head !== base)
     throw new InputError(

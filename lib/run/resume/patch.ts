@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { STATE_FOLDER } from "../../store/ledger-address.ts";
-import { tryGit } from "../../system/git/git.ts";
-import { trackedAmong } from "../../system/git/repository.ts";
+import { ignoredIn, trackedAmong } from "../../system/git/listings.ts";
 import { uncommittedPaths } from "../../system/git/uncommitted.ts";
 import { isPlainPath, linkAbove } from "../../system/inside.ts";
-import { joinNul, splitNul } from "../../system/names.ts";
+import { splitNul } from "../../system/names.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
 import { storeGit } from "../../system/snapshots/store.ts";
 
@@ -37,10 +36,8 @@ export async function forbiddenAmong(root: string, paths: readonly string[], pro
 }
 
 async function ignoredAmong(root: string, paths: readonly string[]): Promise<string[]> {
-  // With the prefix no name is read as a pathspec's magic. With the index, one path in a submodule would fail the call.
-  const input = joinNul(paths.map((path) => `./${path}`));
-  const listing = await tryGit(root, ["check-ignore", "--no-index", "-z", "--stdin"], { input });
-  const matching = splitNul(Buffer.from(listing ?? "")).map((path) => path.replace(/^\.\//, ""));
+  // With the index, one path in a submodule would fail the call.
+  const matching = await ignoredIn(root, paths, { index: false });
   const tracked = new Set(await trackedAmong(root, matching));
   return matching.filter((path) => !tracked.has(path));
 }

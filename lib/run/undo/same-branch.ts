@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../engine/state/tree-facts.ts";
 import { InputError } from "../../errors.ts";
 import { snapshotStore } from "../../store/ledger-address.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { commitOf } from "../../system/git/refs.ts";
 import { childOf } from "../../system/names.ts";
 import { type GitState, loadRecord } from "../../system/snapshots/records.ts";
 import type { WorkingTree } from "../../system/snapshots/types.ts";
@@ -45,6 +45,6 @@ function shortName(branch: string): string {
 
 async function wayTo(where: string, { branch, commit }: GitState): Promise<string> {
   if (!branch) return `--detach ${commit.slice(0, 12)}`;
-  const exists = (await tryGit(where, ["rev-parse", "--verify", "--quiet", branch])) !== null;
+  const exists = (await commitOf(where, branch)) !== null;
   return `${exists ? "" : "-c "}${shellWord(shortName(branch))}`;
 }

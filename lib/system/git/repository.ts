@@ -1,11 +1,10 @@
 import { realpathSync } from "node:fs";
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../errors.ts";
 import { ifThere, statOf } from "../disk.ts";
-import { joinNul, splitNul } from "../names.ts";
 import type { Repository } from "../snapshots/types.ts";
-import { GitError, git, gitBytes, tryGit } from "./git.ts";
+import { GitError, git, tryGit } from "./git.ts";
 
 const PLACES = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir"];
 
@@ -67,21 +66,19 @@ export async function borrowHistory(root: string, folder: string): Promise<void>
   await tryGit(folder, ["--git-dir=.git", "read-tree", "HEAD"]);
 }
 
-/** Those of the paths that are in the index, or in a submodule's. */
-export async function trackedAmong(root: string, paths: readonly string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const tracked = new Set(splitNul(await gitBytes(root, ["ls-files", "-z", "--recurse-submodules"])));
-  return paths.filter((path) => tracked.has(path));
+export function configOf(root: string, key: string): Promise<string | null> {
+  return tryGit(root, ["config", key]);
 }
 
-/** Those of the paths that git's rules ignore, and that it does not track. None if git cannot tell. */
-export async function ignoredIn(root: string, paths: readonly string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  // The prefix keeps a name that starts with a colon from being read as a pattern.
-  const input = joinNul(paths.map((path) => `./${path}`));
-  const listing = await gitBytes(root, ["check-ignore", "-z", "--stdin"], { input }).catch((error) => {
-    if (error instanceof GitError) return Buffer.alloc(0);
-    throw error;
-  });
-  return splitNul(listing).map((path) => path.slice("./".length));
+export async function isShallow(root: string): Promise<boolean> {
+  return (await git(root, ["rev-parse", "--is-shallow-repository"])) === "true";
+}
+
+/** The git directory that all worktrees share, perhaps as a path from the root. */
+export function commonDirOf(root: string): Promise<string | null> {
+  return tryGit(root, ["rev-parse", "--git-common-dir"]);
+}
+
+export function gitVersion(): Promise<string> {
+  return git(tmpdir(), ["--version"]);
 }

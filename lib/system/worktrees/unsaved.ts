@@ -1,8 +1,8 @@
-import { mkdtempSync, readlinkSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, statOf } from "../disk.ts";
 import { GitError, type GitOptions, git, gitBytes, tryGit } from "../git/git.ts";
+import { withScratchIndex } from "../git/scratch-git.ts";
 import { childOf, foldersAbove, onDisk, splitNul } from "../names.ts";
 import { isOutput, type Writer, writersIn } from "./writers.ts";
 
@@ -90,21 +90,18 @@ async function compare(worktree: string, folder: string, commit: string, held: H
 }
 
 /** With a new index, which knows nothing of the files and so has each one read. */
-async function againstDisk(cwd: string, commit: string, options: UnsavedOptions) {
-  const scratch = mkdtempSync(join(tmpdir(), "code-improver-index-"));
-  const call = {
-    env: { ...options.git?.env, GIT_INDEX_FILE: join(scratch, "index") },
-    settings: [...LOOK_AT_ALL, ...(options.git?.settings ?? [])],
-  };
-  try {
+function againstDisk(cwd: string, commit: string, options: UnsavedOptions) {
+  return withScratchIndex(async (index) => {
+    const call = {
+      env: { ...options.git?.env, GIT_INDEX_FILE: index },
+      settings: [...LOOK_AT_ALL, ...(options.git?.settings ?? [])],
+    };
     await git(cwd, ["read-tree", "--no-recurse-submodules", commit], call);
     await git(cwd, ["update-index", "-q", "--ignore-submodules", "--refresh"], call);
     const differing = await gitBytes(cwd, ["diff-files", "-z", "--name-only", "--ignore-submodules"], call);
     const entries = await gitBytes(cwd, ["ls-files", "-z", "--stage"], call);
     return { entries: splitNul(entries), differing: new Set(splitNul(differing)) };
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 /** A link to the same path in the user's tree, as `--link` makes. */

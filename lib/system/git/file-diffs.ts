@@ -1,5 +1,6 @@
+import { isUtf8 } from "node:buffer";
 import { StringDecoder } from "node:string_decoder";
-import { MAX_FILE_CHARS } from "./parts.ts";
+import { git, gitBytes, gitStream } from "./git.ts";
 import type { ScratchGit } from "./scratch-git.ts";
 
 export interface ChangedFile {
@@ -20,8 +21,8 @@ const COMPARE = ["diff-tree", "-r", "--find-renames", "--ignore-submodules=none"
 const AS_PLAIN_PATCH = ["--patch", "--text", "--no-ext-diff", "--no-textconv"];
 const FILE_HEADER = "diff --git ";
 
-export async function changedFiles(scratch: ScratchGit, from: string, to: string): Promise<ChangedFile[]> {
-  const listing = await scratch.run([...COMPARE, "--name-status", "-z", from, to]);
+export async function changedFiles({ root, options }: ScratchGit, from: string, to: string): Promise<ChangedFile[]> {
+  const listing = await git(root, [...COMPARE, "--name-status", "-z", from, to], options);
   return [...listing.matchAll(/(?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/gy)].map(([entry, oldPath, path = ""]) => ({
     path,
     oldPath: oldPath ?? path,
@@ -30,10 +31,11 @@ export async function changedFiles(scratch: ScratchGit, from: string, to: string
 }
 
 /** The diff of each of `changedFiles`, in the same order, holding one at a time in memory. */
-export async function* fileDiffs(scratch: ScratchGit, from: string, to: string): AsyncGenerator<FileDiff> {
+export async function* fileDiffs({ root, options }: ScratchGit, from: string, to: string, mostChars: number) {
+  const patch = gitStream(root, [...COMPARE, ...AS_PLAIN_PATCH, from, to], options);
   let diff: FileDiff | undefined;
   let size = 0;
-  for await (const lines of linesOf(scratch.stream([...COMPARE, ...AS_PLAIN_PATCH, from, to]))) {
+  for await (const lines of linesOf(patch, mostChars)) {
     for (const line of lines) {
       // A file that became a link comes as two diffs with one header.
       if (!diff || (line.startsWith(FILE_HEADER) && line !== diff.lines[0])) {
@@ -44,18 +46,24 @@ export async function* fileDiffs(scratch: ScratchGit, from: string, to: string):
       if (diff.isCut) continue;
       diff.lines.push(line);
       size += line.length + 1;
-      diff.isCut = size > MAX_FILE_CHARS;
+      diff.isCut = size > mostChars;
     }
   }
   if (diff) yield diff;
 }
 
-async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
+/** False for the side of a change on which the file does not exist. */
+export async function isNotUtf8({ root, options }: ScratchGit, blob: string): Promise<boolean> {
+  const content = await gitBytes(root, ["cat-file", "blob", blob], options).catch(() => null);
+  return content !== null && !isUtf8(content);
+}
+
+async function* linesOf(chunks: AsyncIterable<Buffer>, mostChars: number): AsyncGenerator<string[]> {
   const decoder = new StringDecoder("utf8");
   let unfinished = "";
   for await (const chunk of chunks) {
     const lines = (unfinished + decoder.write(chunk)).split("\n");
-    unfinished = (lines.pop() ?? "").slice(0, MAX_FILE_CHARS);
+    unfinished = (lines.pop() ?? "").slice(0, mostChars);
     yield lines;
   }
 }

@@ -1,4 +1,5 @@
-import { git, tryGit } from "../../system/git/git.ts";
+import { git, tryGit } from "./git.ts";
+import { configOf } from "./repository.ts";
 
 /** The usual name of the remote that a fork was made from. */
 export const PARENT_REMOTE = "upstream";
@@ -14,11 +15,6 @@ export async function remotesOf(root: string): Promise<string[]> {
   return remotes.sort((one, other) => Number(other === "origin") - Number(one === "origin"));
 }
 
-/** Null for a detached HEAD. */
-export async function currentBranch(root: string): Promise<string | null> {
-  return (await tryGit(root, ["symbolic-ref", "--quiet", "HEAD"]))?.replace(/^refs\/heads\//, "") ?? null;
-}
-
 /** The branch of a remote that a local branch tracks. */
 export async function trackedBy(
   root: string,
@@ -26,7 +22,7 @@ export async function trackedBy(
   remotes: readonly string[],
 ): Promise<RemoteBranch | null> {
   const [remote, merge] = await Promise.all(
-    ["remote", "merge"].map((key) => tryGit(root, ["config", `branch.${branch}.${key}`])),
+    ["remote", "merge"].map((key) => configOf(root, `branch.${branch}.${key}`)),
   );
   const name = /^refs\/heads\/(.+)/.exec(merge ?? "")?.[1];
   return remote && name && remotes.includes(remote) ? { remote, name } : null;
@@ -42,6 +38,7 @@ export async function defaultBranchOf(root: string, remote: string): Promise<Rem
   return head ? { remote, name: head.slice(trackingRef({ remote, name: "" }).length) } : null;
 }
 
-export function commitOf(root: string, ref: string): Promise<string | null> {
-  return tryGit(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
+/** For the caller to run with the user's hooks, which `git` switches off, and to show when it fails. */
+export function pushCommand(remote: string, branch: string): [string, ...string[]] {
+  return ["git", "push", "--quiet", remote, `refs/heads/${branch}:refs/heads/${branch}`];
 }

@@ -1,0 +1,28 @@
+import { joinNul } from "../names.ts";
+import { git, tryGit } from "./git.ts";
+import { objectId } from "./refs.ts";
+
+const FALLBACK_IDENTITY = ["user.name=code-improver", "user.email=code-improver@localhost"];
+
+/** A commit of the index on top of HEAD, which moves no ref. Null if it would change nothing. */
+export async function commitIndex(root: string, message: string): Promise<string | null> {
+  const tree = await git(root, ["write-tree"]);
+  if (tree === (await objectId(root, "HEAD^{tree}"))) return null;
+  const settings = (await tryGit(root, ["var", "GIT_COMMITTER_IDENT"])) === null ? FALLBACK_IDENTITY : [];
+  return git(root, ["commit-tree", tree, "-p", "HEAD"], { input: `${message}\n`, settings });
+}
+
+/** Fails if the branch exists. */
+export async function createBranch(root: string, name: string, commit: string): Promise<void> {
+  await git(root, ["update-ref", `refs/heads/${name}`, commit, ""]);
+}
+
+/** Leaves the index and the files as they are. */
+export async function detachHeadAt(root: string, commit: string): Promise<void> {
+  await git(root, ["update-ref", "--no-deref", "HEAD", commit]);
+}
+
+export async function unstage(root: string, paths: readonly string[]): Promise<void> {
+  const reset = ["--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  if (paths.length > 0) await git(root, reset, { input: joinNul(paths) });
+}
