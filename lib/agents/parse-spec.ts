@@ -1,7 +1,9 @@
-import * as z from "zod";
 import type { AgentSpec } from "../engine/state/agent-spec.ts";
+import type { SpecOption } from "../engine/state/option-row.ts";
 import { InputError } from "../errors.ts";
 import { clip } from "../text.ts";
+
+export type { SpecOption };
 
 const FORMS = "Write agent:<plugin:name>, skill:<plugin:name>, claude[:model], codex[:model] or command:<shell line>.";
 
@@ -41,17 +43,3 @@ function argument(written: string, what: string, spec: string): string {
 function wrong(spec: string, why: string): InputError {
   return new InputError(`${JSON.stringify(clip(spec, 200))} names no agent: ${why}.`, FORMS);
 }
-
-const text = z.string().refine((value) => value.trim() !== "", "must not be empty");
-
-export const namedAgentSchema = z.strictObject({
-  kind: z.enum(["agent", "skill"]),
-  name: text,
-  notes: z.string().optional(),
-});
-
-export const specOptionSchema = z.union([text, namedAgentSchema], {
-  error: "must be a SPEC, or {kind: agent | skill, name}",
-});
-
-export type SpecOption = z.infer<typeof specOptionSchema>;

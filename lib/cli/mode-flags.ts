@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import * as z from "zod";
 import { MAX_ROUNDS } from "../engine/state/settings.ts";
 import { InputError } from "../errors.ts";
+import { DEFAULT_ROUNDS } from "../request/plan/prepare.ts";
 import type { PlanRequest } from "../request/plan/subject.ts";
 import type { ReviewRequest } from "../request/review/prepare.ts";
 import type { GivenOptions } from "../request/settings.ts";
@@ -12,18 +13,18 @@ type Flags = Record<string, unknown>;
 /** The flags that the command line and the slash command share. */
 export function addPlanFlags(command: Command): Command {
   command
-    .option("--rounds <n>", `persona reviews, 1 to ${MAX_ROUNDS} (default: 3)`)
+    .option("--rounds <n>", `persona reviews, 1 to ${MAX_ROUNDS} (default: ${DEFAULT_ROUNDS})`)
     .addOption(new Option("--max-rounds <n>").conflicts("rounds").hideHelp())
     .option("--panel", "hear the first three personas in the first round")
     .option("--from-draft", "review the plan that is there instead of drafting one")
     .option("--overwrite", "replace the plan that is there")
     .option("--file <path>", "the plan's file (default: PLAN.md at the repository's root)")
     .addOption(new Option("--skip-interview").hideHelp());
-  return addOptionFlags(command, ["reviewers", "limits"]);
+  return addOptionFlags(command, "plan", ["fixer"]);
 }
 
 export function addReviewFlags(command: Command): Command {
-  return addOptionFlags(command, ["base", "reviewers", "limits"]);
+  return addOptionFlags(command, "review");
 }
 
 const planFlagsSchema = z.object({

@@ -6,9 +6,9 @@ import { shellWord } from "../text.ts";
 import type { Options } from "./config/options.ts";
 
 /** Where the checks run, from the root. The config's folder starts at the root; a typed one may start at `cwd` too. */
-export function checkFolder(root: string, cwd: string, options: Options, given: Options): string {
+export function checkFolder(root: string, cwd: string, options: Options, given: Options): string | undefined {
   const { check_dir: folder } = options;
-  if (folder === undefined) return ".";
+  if (folder === undefined) return undefined;
   const starts = given.check_dir === undefined ? [root] : [cwd, root];
   const found = starts
     .flatMap((start) => [resolve(start, folder), resolve(start, folder.replaceAll("\\", "/"))])

@@ -1,32 +1,20 @@
 import { CLIENT_NAMES, type Client } from "../agents/clients/client-process.ts";
 import { findClient } from "../agents/installed.ts";
 import { parseSpec } from "../agents/parse-spec.ts";
-import type { Options } from "./config/options.ts";
+import type { Mode } from "../engine/state/settings.ts";
+import { blanksFor, type Options } from "./config/options.ts";
 import { normaliseGlobs } from "./scope-input.ts";
 import { type GivenOptions, loadOptions } from "./settings.ts";
 import type { Work } from "./trust/trusted-commit.ts";
 
-/** The config's keys for the improve loop, which neither mode runs and so nobody has to approve. */
-export const IMPROVE_ONLY: Options = {
-  check: undefined,
-  check_dir: undefined,
-  pin_command: undefined,
-  require_pins: undefined,
-  setup: undefined,
-  finalizer: undefined,
-  branch: undefined,
-  open_pr: undefined,
-  late_block_at: undefined,
-};
-
 /** The config with what was given on top, as far as it concerns a plan or a review. */
-export async function modeOptions(root: string, given: GivenOptions, work: Work): Promise<Options> {
+export async function modeOptions(root: string, mode: Mode, given: GivenOptions, work: Work): Promise<Options> {
   const { reviewer } = given.options;
   // Codex is these modes' own default, so naming it asks for nothing that needs approval.
   const toApprove = reviewer && { reviewer: reviewer.filter((spec) => parseSpec(spec).kind !== "codex") };
   const options = await loadOptions(
     root,
-    { ...given, options: { ...given.options, ...toApprove, ...IMPROVE_ONLY } },
+    { ...given, options: { ...given.options, ...toApprove, ...blanksFor(mode) } },
     work,
   );
   return { ...options, reviewer: reviewer ?? options.reviewer, protect: normaliseGlobs(root, options.protect ?? []) };

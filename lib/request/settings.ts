@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { parseSpec, type SpecOption } from "../agents/parse-spec.ts";
 import { type AgentSpec, isModel } from "../engine/state/agent-spec.ts";
-import type { Settings } from "../engine/state/settings.ts";
+import { type Settings, settingsIn } from "../engine/state/settings.ts";
 import { InputError } from "../errors.ts";
 import { shellWord } from "../text.ts";
 import { CONFIG_FILE, type Options } from "./config/options.ts";
@@ -63,8 +63,8 @@ export function settingsFrom(
     "finalizer",
   );
   return {
+    ...settingsIn("", options),
     context: "",
-    protect: options.protect ?? [],
     reviewers: (options.reviewer?.map(parseSpec) ?? defaultReviewers ?? []).map((spec, _, panel) =>
       tuned(spec, "reviewer", panel),
     ),
@@ -73,34 +73,9 @@ export function settingsFrom(
     finalize: { version_bump: Boolean(basics.plugin), narration_strip: true, docs_pass: true, ...options.finalize },
     plugin: null,
     plugin_dirs: (options.plugin_dir ?? []).map((folder) => resolve(root, folder)),
-    max_rounds: options.max_rounds ?? 5,
-    block_at: options.block_at ?? "major",
-    late_block_at: options.late_block_at ?? null,
-    checks: {
-      commands: [...new Set(options.check ?? [])],
-      dir: options.check_dir ?? ".",
-      timeout_seconds: options.check_timeout ?? 600,
-      known_failures: options.known_failures ?? false,
-      report: options.check_report ?? null,
-      pin_command: options.pin_command ?? null,
-      require_pins: options.require_pins ?? false,
-      test_files: options.test_files ?? null,
-    },
-    budget: {
-      cost_usd: options.max_cost ?? null,
-      tokens: options.max_tokens ?? null,
-      minutes: options.max_minutes ?? null,
-    },
-    call_timeout_seconds: options.call_timeout ?? 1800,
-    rate_limit_wait_minutes: options.rate_limit_wait ?? 0,
-    branch: options.branch
-      ? {
-          with_uncommitted: options.with_uncommitted ?? false,
-          setup: options.setup ?? null,
-          link: options.link ?? [],
-          open_pr: options.open_pr ?? false,
-        }
-      : null,
+    checks: { ...settingsIn("checks.", options), commands: [...new Set(options.check)] },
+    budget: settingsIn("budget.", options),
+    branch: options.branch ? settingsIn("branch.", options) : null,
     plan: null,
     review: null,
     ...basics,

@@ -62,4 +62,4 @@ const program = new Command("npm run eval --")
   .option("--repeat <n>", "how often to run each project", countOf, 1)
   .option("--json", "print every trial as one JSON document")
   .addHelpText("after", HELP);
-await runScript(addOptionFlags(program, ["reviewers", "fixer", "limits"]).action(evaluate));
+await runScript(addOptionFlags(program, "improve", ["base", "loop", "checks", "branch"]).action(evaluate));

@@ -15,7 +15,7 @@ Examples:
   code-improver plan --from-draft --decision 'Coupons never stack.'`;
 
 export function define(command: Command): void {
-  addOptionFlags(addRunFlags(addPlanFlags(command.argument("[topic...]", "what to plan"))), ["fixer"])
+  addOptionFlags(addRunFlags(addPlanFlags(command.argument("[topic...]", "what to plan"))), "plan")
     .addHelpText("after", HELP)
     .action(async (words: string[], flags: Record<string, unknown>) => {
       const request = planRequest(words.join(" "), flags, "flags");

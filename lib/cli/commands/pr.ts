@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { planPr } from "../../request/plan-pr.ts";
-import { addLoopFlags, addOptionFlags, optionsFromFlags, runFlags } from "../flags.ts";
+import { addLoopFlags, optionsFromFlags, runFlags } from "../flags.ts";
 import { runAndShow } from "../run-to-end.ts";
 
 const HELP = `
@@ -12,7 +12,7 @@ Examples:
   code-improver pr develop --reviewer codex`;
 
 export function define(command: Command): void {
-  addLoopFlags(addOptionFlags(command.argument("[base]", "the branch to compare with (default: detected)"), ["base"]))
+  addLoopFlags(command.argument("[base]", "the branch to compare with (default: detected)"))
     .addHelpText("after", HELP)
     .action(async (base: string | undefined, flags: Record<string, unknown>) => {
       const run = runFlags(flags);

@@ -19,7 +19,7 @@ export function define(command: Command): void {
     .option("--apply", "then fix the blockers on a branch of their own");
   addRunFlags(addReviewFlags(command));
   const ofReview = command.options.length;
-  addOptionFlags(command, ["fixer", "loop", "checks", "branch"]);
+  addOptionFlags(command, "improve");
   const ofApply = command.options.slice(ofReview).filter(({ long }) => long !== "--protect");
 
   command.addHelpText("after", HELP).action(async (pull: string | undefined, flags: Record<string, unknown>) => {

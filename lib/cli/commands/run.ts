@@ -12,7 +12,7 @@ Examples:
   code-improver run src --reviewer claude --decision 'Keep the old flag; it is documented.'`;
 
 export function define(command: Command): void {
-  addLoopFlags(command.argument("<target>", "the folder to improve"))
+  addLoopFlags(command.argument("<target>", "the folder to improve"), ["base"])
     .addHelpText("after", HELP)
     .action(async (target: string, flags: Record<string, unknown>) => {
       const run = runFlags(flags);

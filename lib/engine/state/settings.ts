@@ -1,34 +1,45 @@
 import * as z from "zod";
 import { agentSpecSchema } from "./agent-spec.ts";
-import { severitySchema } from "./severity.ts";
+import { modeSchema } from "./option-row.ts";
+import { finalizeSchema, OPTION_ROWS, type OPTIONS, type OptionKey } from "./option-table.ts";
 
-export const MAX_ROUNDS = 20;
+export { type Mode, modeSchema } from "./option-row.ts";
+export { MAX_ROUNDS } from "./option-table.ts";
 
-export const modeSchema = z.enum(["improve", "plan", "review"]);
-export type Mode = z.infer<typeof modeSchema>;
+type Table = typeof OPTIONS;
+type Section = "" | "checks." | "budget." | "branch.";
+type PathOf<Key extends OptionKey> = Table[Key] extends { setting: infer Path } ? Path : Key;
+type NameIn<In extends Section, Path> = Path extends `${In}${infer Name}`
+  ? Exclude<Name, `${string}.${string}`>
+  : never;
+type ValueOf<Key extends OptionKey> =
+  z.output<Table[Key]["schema"]> | (Table[Key] extends { default: unknown } ? never : null);
+type Values<In extends Section> = { [Key in OptionKey as NameIn<In, PathOf<Key>>]: ValueOf<Key> };
 
-export const checkSettingsSchema = z.object({
-  commands: z.array(z.string()),
-  /** Where they run, from the root. */
-  dir: z.string().default("."),
-  timeout_seconds: z.number(),
-  known_failures: z.boolean(),
-  /** A JUnit or TAP file that the checks write; without one their output is read. */
-  report: z.string().nullable(),
-  pin_command: z.string().nullable(),
-  require_pins: z.boolean(),
-  /** Globs; null finds test files by convention. */
-  test_files: z.array(z.string()).nullable(),
-});
-export type CheckSettings = z.infer<typeof checkSettingsSchema>;
+/** Something of each option that is kept directly in a section of the settings, under its name there. */
+function section(prefix: Section, pick: (row: (typeof OPTION_ROWS)[number]) => unknown): object {
+  const entries = OPTION_ROWS.flatMap((row) => {
+    const path = row.setting ?? row.key;
+    const isInside = path && path.slice(0, path.lastIndexOf(".") + 1) === prefix;
+    return isInside ? [[path.slice(prefix.length), pick(row)]] : [];
+  });
+  return Object.fromEntries(entries);
+}
 
-export const branchSettingsSchema = z.object({
-  with_uncommitted: z.boolean(),
-  setup: z.string().nullable(),
-  link: z.array(z.string()),
-  open_pr: z.boolean(),
-});
-export type BranchSettings = z.infer<typeof branchSettingsSchema>;
+/** A ledger from before an option existed gets its default. */
+function shapeOf<In extends Section>(prefix: In) {
+  const shape = section(prefix, ({ schema, default: value = null }) =>
+    (value === null ? schema.nullable() : schema).default(value),
+  );
+  return shape as { [Name in keyof Values<In>]: z.ZodType<Values<In>[Name]> };
+}
+
+export function settingsIn<In extends Section>(prefix: In, options: Partial<Record<OptionKey, unknown>>): Values<In> {
+  return section(prefix, (row) => options[row.key] ?? row.default ?? null) as Values<In>;
+}
+
+export type CheckSettings = Values<"checks.">;
+export type BranchSettings = Values<"branch.">;
 
 /** What one run was asked to do, with every default filled in. */
 export const settingsSchema = z.object({
@@ -39,27 +50,17 @@ export const settingsSchema = z.object({
   /** What reviewers should know beyond the target, such as the change under review. Text, never instructions. */
   context: z.string(),
   scope: z.array(z.string()),
-  protect: z.array(z.string()),
   reviewers: z.array(agentSpecSchema),
   fixer: agentSpecSchema,
   /** Null when there is no model to do the clean-up. */
   finalizer: agentSpecSchema.nullable(),
-  finalize: z.object({ version_bump: z.boolean(), narration_strip: z.boolean(), docs_pass: z.boolean() }),
+  finalize: finalizeSchema,
   /** The folder of the plugin that holds the target. */
   plugin: z.string().nullable(),
-  plugin_dirs: z.array(z.string()),
-  max_rounds: z.number().int().min(1).max(MAX_ROUNDS),
-  block_at: severitySchema,
-  late_block_at: severitySchema.nullable(),
-  checks: checkSettingsSchema,
-  budget: z.object({
-    cost_usd: z.number().nullable(),
-    tokens: z.number().nullable(),
-    minutes: z.number().nullable(),
-  }),
-  call_timeout_seconds: z.number(),
-  rate_limit_wait_minutes: z.number(),
-  branch: branchSettingsSchema.nullable(),
+  ...shapeOf(""),
+  checks: z.object(shapeOf("checks.")),
+  budget: z.object(shapeOf("budget.")),
+  branch: z.object(shapeOf("branch.")).nullable(),
   plan: z.object({ from_draft: z.boolean(), interview_used: z.boolean(), panel: z.boolean() }).nullable(),
   review: z
     .object({

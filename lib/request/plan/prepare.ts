@@ -11,7 +11,7 @@ import { flagsOf, settingsFrom } from "../settings.ts";
 import { assertWatched } from "./plan-file.ts";
 import type { PlanRequest, PlanSubject } from "./subject.ts";
 
-const DEFAULT_ROUNDS = 3;
+export const DEFAULT_ROUNDS = 3;
 
 /** A run on a plan. `author` drafts and revises it, unless the options name a fixer. */
 export async function preparePlan(request: PlanRequest, subject: PlanSubject, author: AgentSpec): Promise<RunPlan> {
@@ -26,7 +26,7 @@ export async function preparePlan(request: PlanRequest, subject: PlanSubject, au
   }
   const given = author.kind === "conversation" ? { ...request.options, fixer: undefined } : request.options;
   const { options, notes } = await withReviewer(
-    await modeOptions(root, { ...request, options: given }, "checkout"),
+    await modeOptions(root, "plan", { ...request, options: given }, "checkout"),
     "codex",
   );
   const replaces = file.text !== "" && !fromDraft;

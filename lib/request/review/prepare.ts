@@ -69,7 +69,6 @@ async function localWork(root: string, request: ReviewRequest): Promise<Subject>
   const base = await baseOfChange(root, named);
   const branch = (await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? "HEAD";
   const log = await tryGit(root, ["log", "--no-show-signature", "--format=- %s", `${base.mergeBase}..HEAD`]);
-  const given = { ...request.options, fixer: undefined };
   return {
     topic: `${branch} against ${base.ref}`,
     description: paragraphs([
@@ -77,7 +76,7 @@ async function localWork(root: string, request: ReviewRequest): Promise<Subject>
       log && `Its commits:\n${log}`,
     ]),
     range: { base: base.commit, mergeBase: base.mergeBase, head: null },
-    options: await modeOptions(root, { ...request, options: given }, "branch"),
+    options: await modeOptions(root, "review", request, "branch"),
     listed: [],
     notes: base.notes,
   };

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { parseSpec } from "../../agents/parse-spec.ts";
 import { InputError } from "../../errors.ts";
-import { CONFIG_FILE, type Options } from "../config/options.ts";
+import { blanksFor, CONFIG_FILE, type Options } from "../config/options.ts";
 import { readConfig } from "../config/read-config.ts";
-import { IMPROVE_ONLY } from "../mode-options.ts";
 import { normaliseGlobs } from "../scope-input.ts";
 import type { GivenOptions } from "../settings.ts";
 
@@ -20,7 +19,7 @@ export function checkPluginFolders({ options, source }: GivenOptions): void {
 export async function optionsForPullRequest(root: string, base: string, given: Options): Promise<Options> {
   // A plugin folder named there would be read from the checkout.
   const { plugin_dir: _, ...config } = await readConfig(root, base);
-  const options = { ...config, ...given, ...IMPROVE_ONLY, fixer: undefined };
+  const options = { ...config, ...given, ...blanksFor("review") };
   return { ...options, protect: normaliseGlobs(root, options.protect ?? []) };
 }
 

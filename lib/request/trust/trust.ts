@@ -1,5 +1,6 @@
 import type { SpecOption } from "../../agents/parse-spec.ts";
 import { parseSpec } from "../../agents/parse-spec.ts";
+import { OPTION_ROWS } from "../../engine/state/option-table.ts";
 import { InputError } from "../../errors.ts";
 import type { Options } from "../config/options.ts";
 import { readAllowed, updateAllowed } from "./trust-store.ts";
@@ -23,14 +24,14 @@ export function allowedCommands(root: string): Promise<string[]> {
 
 /** Everything in the options that makes us run something. */
 export function commandsIn(options: Options): string[] {
-  const specs = [...(options.reviewer ?? []), options.fixer, options.finalizer];
-  const agents = specs.map((spec) => spec && commandOf(spec));
-  // A plugin can start servers of its own, and a pull request needs a push.
-  const others = [
-    ...(options.plugin_dir ?? []).map((folder) => `claude --plugin-dir ${folder}`),
-    options.open_pr ? "gh pr create" : undefined,
+  const given = OPTION_ROWS.flatMap(({ key, approval }) =>
+    [options[key] ?? []].flat().flatMap((value) => (value === false ? [] : { approval, value })),
+  );
+  const commands = [
+    ...given.map(({ approval, value }) => (approval === "command" ? String(value) : undefined)),
+    ...given.map(({ approval, value }) => (approval === "agent" ? commandOf(value as SpecOption) : undefined)),
+    ...given.map(({ approval, value }) => (typeof approval === "function" ? approval(String(value)) : undefined)),
   ];
-  const commands = [...(options.check ?? []), options.pin_command, options.setup, ...agents, ...others];
   return [...new Set(commands.flatMap((command) => command?.trim() || []))];
 }
 

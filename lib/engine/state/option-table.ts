@@ -1,0 +1,155 @@
+import * as z from "zod";
+import { agent, command, listOf, number, onOrOff, option, type Row, severity, text } from "./option-row.ts";
+
+export const MAX_ROUNDS = 20;
+
+const rounds = number("n", z.number().int().min(1).max(MAX_ROUNDS));
+const globs = listOf(text("glob"));
+const folders = listOf(text("folder"));
+export const finalizeSchema = z.strictObject({
+  version_bump: z.boolean(),
+  narration_strip: z.boolean(),
+  docs_pass: z.boolean(),
+});
+
+/** Every option of a run under its config key. The flag is the key with dashes; the workflow takes either spelling. */
+export const OPTIONS = {
+  reviewer: option("reviewers", listOf(agent), "who reviews; several make a panel", {
+    example: ["claude", "codex"],
+    setting: false,
+  }),
+  fixer: option("fixer", agent, "who fixes", { defaultInWords: "claude", example: "claude", setting: false }),
+  finalizer: option("loop", agent, "who cleans up after a clean review", {
+    defaultInWords: "the fixer, if it is a model",
+    example: "claude",
+    setting: false,
+  }),
+  reviewer_model: option("reviewers", text("name"), "the reviewers' model", { example: "opus", setting: false }),
+  reviewer_effort: option("reviewers", text("level"), "the reviewers' reasoning effort", {
+    example: "high",
+    setting: false,
+  }),
+  fixer_model: option("fixer", text("name"), "the fixer's model", { example: "sonnet", setting: false }),
+  fixer_effort: option("fixer", text("level"), "the fixer's reasoning effort", { example: "medium", setting: false }),
+  finalizer_model: option("loop", text("name"), "the finalizer's model", { example: "haiku", setting: false }),
+  finalizer_effort: option("loop", text("level"), "the finalizer's reasoning effort", {
+    example: "low",
+    setting: false,
+  }),
+  plugin_dir: option("reviewers", folders, "a plugin folder for Claude Code to load beside the installed ones", {
+    default: [],
+    example: ["../my-plugin"],
+    setting: "plugin_dirs",
+    // A plugin can start servers of its own.
+    approval: (folder) => `claude --plugin-dir ${folder}`,
+  }),
+  scope: option("loop", globs, "what the fixer may change, as globs from the repository's root", {
+    example: ["src/**", "tests/**"],
+    setting: false,
+  }),
+  protect: option("loop", globs, "what no agent may change or be shown, beside .env* and the config", {
+    default: [],
+    example: ["secrets/**"],
+    modes: ["improve", "plan", "review"],
+    flagModes: ["improve"],
+  }),
+  max_rounds: option("loop", rounds, `the most fix rounds, 1 to ${MAX_ROUNDS}`, { default: 5 }),
+  block_at: option("reviewers", severity, "the lowest severity that blocks", { default: "major" }),
+  late_block_at: option("loop", severity, "the lowest severity that blocks in untouched code after the second review", {
+    example: "critical",
+  }),
+  check: option("checks", listOf(command), "a command that must pass", {
+    default: [],
+    example: ["npm test"],
+    setting: "checks.commands",
+  }),
+  check_dir: option("checks", text("folder"), "the folder in which checks and pins run", {
+    default: ".",
+    defaultInWords: "the repository's root",
+    example: "packages/web",
+    setting: "checks.dir",
+  }),
+  check_timeout: option("checks", number("seconds"), "seconds that a check may take", {
+    default: 600,
+    setting: "checks.timeout_seconds",
+  }),
+  check_report: option("checks", text("file"), "a JUnit or TAP file that the check writes", {
+    example: "reports/junit.xml",
+    setting: "checks.report",
+  }),
+  known_failures: option("checks", onOrOff, "set aside the tests that fail from the start", {
+    default: false,
+    setting: "checks.known_failures",
+  }),
+  pin_command: option("checks", command, "a command that runs only the tests in {files}", {
+    example: "node --test {files}",
+    setting: "checks.pin_command",
+  }),
+  require_pins: option("checks", onOrOff, "demand a proven test for every fix beyond docs", {
+    default: false,
+    setting: "checks.require_pins",
+  }),
+  test_files: option("checks", globs, "globs of the test files", {
+    defaultInWords: "found by convention",
+    example: ["tests/**"],
+    setting: "checks.test_files",
+  }),
+  max_cost: option("limits", number("usd"), "halt once the run has cost this many US dollars", {
+    example: 5,
+    setting: "budget.cost_usd",
+  }),
+  max_tokens: option("limits", number("n"), "halt once the run has used this many tokens", {
+    example: 2_000_000,
+    setting: "budget.tokens",
+  }),
+  max_minutes: option("limits", number("n"), "halt once the run has taken this many minutes", {
+    example: 60,
+    setting: "budget.minutes",
+  }),
+  call_timeout: option("limits", number("seconds"), "seconds that one agent's call may take", {
+    default: 1800,
+    setting: "call_timeout_seconds",
+  }),
+  rate_limit_wait: option(
+    "limits",
+    number("minutes", z.number().min(0)),
+    "minutes to wait out a rate limit before halting",
+    { default: 0, example: 30, setting: "rate_limit_wait_minutes" },
+  ),
+  finalize: option("loop", { schema: finalizeSchema.partial() }, "the parts of the finalize pass", {
+    example: { version_bump: false, narration_strip: true, docs_pass: true },
+    setting: false,
+    parts: {
+      version_bump: "leave a plugin's version alone",
+      narration_strip: "leave narration of the loop in",
+      docs_pass: "leave the docs as the fixer left them",
+    },
+  }),
+  branch: option("branch", onOrOff, "work in a worktree of its own, with a commit for each round", { setting: false }),
+  with_uncommitted: option("branch", onOrOff, "take uncommitted work along to the branch", {
+    default: false,
+    setting: "branch.with_uncommitted",
+  }),
+  setup: option("branch", command, "a command that prepares the branch's worktree", {
+    example: "npm ci",
+    setting: "branch.setup",
+  }),
+  link: option("branch", folders, "an ignored folder to link into the branch's worktree, such as node_modules", {
+    default: [],
+    example: ["node_modules"],
+    setting: "branch.link",
+  }),
+  open_pr: option("branch", onOrOff, "push the last branch and open a draft pull request", {
+    default: false,
+    setting: "branch.open_pr",
+    approval: () => "gh pr create",
+  }),
+  base: option("base", text("ref"), "the branch that changes are compared with", {
+    defaultInWords: "detected",
+    example: "main",
+    setting: false,
+  }),
+};
+export type OptionKey = keyof typeof OPTIONS;
+
+export const OPTION_ROWS = Object.entries<Row>(OPTIONS).map(([key, row]) => ({ key: key as OptionKey, ...row }));
