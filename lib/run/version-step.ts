@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { applyEdits, type JSONPath, modify, parse } from "jsonc-parser";
 import increment from "semver/functions/inc.js";
@@ -15,6 +15,7 @@ import {
   pluginManifest,
 } from "../system/plugin-manifest.ts";
 import type { WorkingTree } from "../system/snapshots/types.ts";
+import { placeFile } from "../system/write-files.ts";
 import { cleanText } from "../text.ts";
 
 const marketplaceSchema = z.object({ plugins: z.array(entrySchema) });
@@ -60,10 +61,9 @@ function setIn(root: string, file: string, pathIn: (text: string) => JSONPath | 
   const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   const json = text.slice(mark.length);
   // Under a fixed name, a draft that a kill leaves among the user's files is used up when the step is repeated.
-  const draft = `${absolute}.code-improver-draft`;
-  rmSync(draft, { force: true });
-  writeFileSync(draft, mark + applyEdits(json, modify(json, path, version, {})));
-  chmodSync(draft, lstatSync(absolute).mode);
-  renameSync(draft, absolute);
+  const draft = `${file}.code-improver-draft`;
+  rmSync(join(root, draft), { force: true });
+  const content = Buffer.from(mark + applyEdits(json, modify(json, path, version, {})));
+  placeFile(root, { path: file, isLink: false, mode: lstatSync(absolute).mode }, content, draft);
   return true;
 }

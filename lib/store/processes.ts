@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { namesIn } from "../system/disk.ts";
 import { readIfPresent, writeAtomic } from "../system/files.ts";
 import { identify, isAlive, type ProcessIdentity } from "../system/process/identity.ts";
 import { killTree } from "../system/process/kill-tree.ts";
@@ -20,8 +21,8 @@ export function forgetProcess(address: LedgerAddress, pid: number): void {
 
 export function liveProcesses(address: LedgerAddress): ProcessIdentity[] {
   const folder = folderOf(address);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^[1-9]\d*$/.test(name)) : [];
-  return names
+  return namesIn(folder)
+    .filter((name) => /^[1-9]\d*$/.test(name))
     .map((name) => ({ pid: Number(name), started: readIfPresent(join(folder, name)) || null }))
     .filter(isAlive);
 }

@@ -4,10 +4,14 @@ import writeFileAtomic from "write-file-atomic";
 import { codeOf, InputError, isDiskFull, messageOf } from "../errors.ts";
 
 /** The file is either as it was or as given, whenever the process dies. `durable` also waits for the disk. */
-export function writeAtomic(path: string, content: string | Buffer, { durable = false } = {}): void {
+export function writeAtomic(
+  path: string,
+  content: string | Buffer,
+  options: { durable?: boolean; mode?: number } = {},
+): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, content, { fsync: durable });
+    writeFileAtomic.sync(path, content, { fsync: options.durable ?? false, mode: options.mode });
   } catch (error) {
     throw cannotWrite(path, error);
   }

@@ -7,8 +7,9 @@ import { type StoredFile, storedFiles, withContent } from "./snapshots/contents.
 import type { SnapshotRecord } from "./snapshots/records.ts";
 
 /** Replaces the file in one step, and never writes through a link. */
-export function placeFile(root: string, { path, isLink, mode }: StoredFile, content: Buffer): void {
-  const draft = onDisk(root, childOf(parentOf(path), `.${randomUUID()}.tmp`));
+export function placeFile(root: string, file: Omit<StoredFile, "object">, content: Buffer, draftPath?: string): void {
+  const { path, isLink, mode } = file;
+  const draft = onDisk(root, draftPath ?? childOf(parentOf(path), `.${randomUUID()}.tmp`));
   try {
     if (isLink) symlinkSync(content, draft);
     else {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { latestRound } from "../../engine/state/queries.ts";
 import { headline, roundLine } from "../../engine/wording.ts";
@@ -6,6 +5,7 @@ import { InputError } from "../../errors.ts";
 import { EXIT } from "../../report/exit-codes.ts";
 import { reloadIfChanged } from "../../run/drive.ts";
 import { textOf } from "../../system/disk.ts";
+import { poll } from "../../system/poll.ts";
 import { clip, paragraphs } from "../../text.ts";
 import { type Conversation, conversationIn, readMarker, rootsAbove, writeMarker } from "./marker.ts";
 import { runnerFile } from "./runner-files.ts";
@@ -29,9 +29,10 @@ export async function requireConversation(cwd: string, runId: string): Promise<C
 export async function callRound(conversation: Conversation, round: number, waitMs: number) {
   const { address, ledger: first } = conversation;
   const deadline = Date.now() + waitMs;
-  const isDue = awaitsReviewers(first, round);
-  if (isDue) await ensureWorker(conversation);
-  while (isDue && hasWorker(address) && Date.now() < deadline) await sleep(POLL_MS);
+  if (awaitsReviewers(first, round)) {
+    await ensureWorker(conversation);
+    await poll(() => !hasWorker(address), POLL_MS, deadline - Date.now());
+  }
 
   const isAtWork = hasWorker(address);
   const ledger = reloadIfChanged(address, first);

@@ -1,5 +1,3 @@
-import { spawn } from "node:child_process";
-import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { currentRound } from "../../engine/state/phase.ts";
@@ -10,10 +8,10 @@ import { endProcesses, forgetProcess, liveProcesses, registerProcess } from "../
 import { textOf } from "../../system/disk.ts";
 import { writeAtomic } from "../../system/files.ts";
 import { writeInside } from "../../system/inside.ts";
-import { childEnvironment } from "../../system/process/environment.ts";
+import { startDetached } from "../../system/process/detached.ts";
 import { wrapUp } from "./ending.ts";
 import type { Conversation } from "./marker.ts";
-import { cliScript, isAuthors, runnerFile } from "./runner-files.ts";
+import { isAuthors, runnerFile } from "./runner-files.ts";
 
 export function awaitsReviewers(ledger: Ledger, round = currentRound(ledger)): boolean {
   return currentRound(ledger) === round && ledger.run.pending.some((task) => !isAuthors(task));
@@ -36,21 +34,13 @@ export function ensureWorker({ address, ledger }: Conversation): Promise<void> {
     if (hasWorker(address) || !latest || !awaitsReviewers(latest, round)) return;
     // A worker that was killed has left its reviewers running.
     await endProcesses(address);
-    writeInside(address.repository.root, runnerFile(ledger, "log"), "");
-    const log = openSync(runnerFile(ledger, "log"), "w");
-    const worker = spawn(process.execPath, [cliScript(), "converse", "work", ledger.run.id, String(round)], {
-      cwd: address.repository.root,
-      env: childEnvironment(),
-      detached: true,
-      stdio: ["ignore", log, log],
-      windowsHide: true,
-    });
-    closeSync(log);
+    const [root, log] = [address.repository.root, runnerFile(ledger, "log")];
+    writeInside(root, log, "");
+    const pid = startDetached("cli.js", ["converse", "work", ledger.run.id, String(round)], root, log);
     // The caller sees that there is no worker, and says so.
-    worker.on("error", () => {}).unref();
-    if (worker.pid === undefined) return;
-    registerProcess(address, worker.pid);
-    writeAtomic(workerFile(address), String(worker.pid));
+    if (pid === undefined) return;
+    registerProcess(address, pid);
+    writeAtomic(workerFile(address), String(pid));
   });
 }
 

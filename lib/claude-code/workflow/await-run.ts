@@ -9,6 +9,7 @@ import type { Started } from "../../run/start.ts";
 import { homeRepository } from "../../store/locate.ts";
 import { isStale, ownerState } from "../../store/owner.ts";
 import { readAll } from "../../store/read.ts";
+import { poll } from "../../system/poll.ts";
 import { HookRecords } from "./hook-records.ts";
 
 const START_POLL_MS = 400;
@@ -24,11 +25,8 @@ export interface Awaited {
 
 /** The run's result, or no result if it is still going at the deadline. It changes nothing. */
 export async function awaitRun(cwd: string, token: string | undefined, deadline: number): Promise<Awaited> {
-  let started = await findStarted(cwd, token);
-  while (!started && token !== undefined && Date.now() < deadline) {
-    await sleep(START_POLL_MS);
-    started = await findStarted(cwd, token);
-  }
+  const patienceMs = token === undefined ? 0 : deadline - Date.now();
+  const started = await poll(() => findStarted(cwd, token), START_POLL_MS, patienceMs);
   if (!started) {
     const isLate = token !== undefined && (await isJustLaunched(cwd, token));
     return { result: isLate ? null : refusal("task-failed", neverStarted(token)), ledger: null };

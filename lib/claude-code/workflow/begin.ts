@@ -1,34 +1,23 @@
 import { join } from "node:path";
-import lockfile from "proper-lockfile";
 import { refusal } from "../../engine/state/refusal.ts";
 import { explained, InputError } from "../../errors.ts";
 import { type Started, startRun } from "../../run/start.ts";
 import { digest } from "../../store/ledger-address.ts";
 import { ownerFor } from "../../store/owner.ts";
+import { holding } from "../../system/lock.ts";
 import { launchKey, planFromArguments, tokenIn } from "./arguments.ts";
 import { findRun, type HookEvent } from "./event.ts";
 import { HookRecords } from "./hook-records.ts";
 
-const LOCKING = {
-  realpath: false,
-  stale: 60_000,
-  retries: { retries: 3000, minTimeout: 100, maxTimeout: 100 },
-  onCompromised: () => {},
-};
-
 /** Starts the run that the arguments ask for. A relay that says it twice, even at once, gets the same run. */
 export async function begin(event: HookEvent, args: unknown): Promise<Started> {
   const records = await HookRecords.near(event.cwd);
-  const lockPath = join(records.folder, digest(event.agent_id).slice(0, 24));
-  const release = records.make() ? await lockfile.lock(lockPath, LOCKING).catch(() => null) : null;
-  try {
+  const startOnce = async () => {
     const begun = records.read("begun", launchKey(event.session_id, args));
-    return (
-      (begun?.agent === event.agent_id && (await findRun(event, begun.run))) || (await start(event, args, records))
-    );
-  } finally {
-    await release?.().catch(() => {});
-  }
+    return (begun?.agent === event.agent_id && (await findRun(event, begun.run))) || start(event, args, records);
+  };
+  const lock = join(records.folder, `${digest(event.agent_id).slice(0, 24)}.lock`);
+  return records.make() ? holding(lock, startOnce, { optional: true }) : startOnce();
 }
 
 async function start(event: HookEvent, args: unknown, records: HookRecords): Promise<Started> {

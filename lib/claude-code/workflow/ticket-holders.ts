@@ -1,7 +1,8 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { runIdOf } from "../../engine/rounds/tickets.ts";
 import { type LedgerAddress, privateFolder } from "../../store/ledger-address.ts";
+import { namesIn } from "../../system/disk.ts";
 import { readIfPresent } from "../../system/files.ts";
 import { identify, type ProcessIdentity } from "../../system/process/identity.ts";
 
@@ -25,8 +26,7 @@ export function holderOf(address: LedgerAddress, ticket: string): ProcessIdentit
 
 /** The workers that have claimed any of a run's tickets. Earlier runs' claims are deleted on the way. */
 export function ticketHolders(address: LedgerAddress, runId: string): ProcessIdentity[] {
-  const tickets = existsSync(folderOf(address)) ? readdirSync(folderOf(address)) : [];
-  return tickets.flatMap((ticket) => {
+  return namesIn(folderOf(address)).flatMap((ticket) => {
     if (runIdOf(ticket) === runId) return holderOf(address, ticket) ?? [];
     rmSync(join(folderOf(address), ticket), { force: true });
     return [];

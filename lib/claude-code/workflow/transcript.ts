@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { eventsLike } from "../../agents/clients/client-process.ts";
+import { namesIn } from "../../system/disk.ts";
 import { readIfPresent } from "../../system/files.ts";
+import { poll } from "../../system/poll.ts";
 import { tryJson } from "../../text.ts";
 import type { HookEvent } from "./event.ts";
 
@@ -20,12 +21,10 @@ const apiError = z.object({
 
 /** The entries of the replying agent's transcript, up to this reply. None if the host keeps no transcripts. */
 export async function ownTranscript(event: HookEvent): Promise<unknown[]> {
-  for (let waited = 0; waited < FLUSH_MS && existsSync(event.transcript_path); waited += POLL_MS) {
-    const text = readIfPresent(ownFile(event) ?? "");
-    if (text?.includes(event.tool_use_id) && text.endsWith("\n")) return entriesOf(text);
-    await sleep(POLL_MS);
-  }
-  return [];
+  if (!existsSync(event.transcript_path)) return [];
+  const ifFlushed = (text: string | null) =>
+    text?.includes(event.tool_use_id) && text.endsWith("\n") && entriesOf(text);
+  return (await poll(() => ifFlushed(readIfPresent(ownFile(event) ?? "")), POLL_MS, FLUSH_MS)) || [];
 }
 
 /** The same for the agent of this workflow that was given the ticket, asked by the relay that reports its failure. */
@@ -51,7 +50,7 @@ export function apiErrorIn(entries: unknown[]): { words: string; status: number 
 
 function ownFile({ transcript_path, agent_id }: HookEvent): string | undefined {
   const workflows = join(transcript_path.replace(/\.jsonl$/, ""), "subagents", "workflows");
-  return (existsSync(workflows) ? readdirSync(workflows) : [])
+  return namesIn(workflows)
     .map((name) => join(workflows, name, `agent-${agent_id}.jsonl`))
     .find((file) => existsSync(file));
 }

@@ -4,9 +4,9 @@ import { reloadIfChanged } from "../../run/drive.ts";
 import { step } from "../../run/step.ts";
 import type { LedgerAddress } from "../../store/ledger-address.ts";
 import { endProcesses, registerProcess } from "../../store/processes.ts";
+import { startDetached } from "../../system/process/detached.ts";
 import { isAlive } from "../../system/process/identity.ts";
 import { isForHost } from "./host-tasks.ts";
-import { startWorker } from "./start-worker.ts";
 import { holderOf, takeTicket, ticketHolders } from "./ticket-holders.ts";
 
 /**
@@ -31,8 +31,9 @@ export async function superviseWorkers(address: LedgerAddress, ledger: Ledger, l
 
 /** The tickets are claimed in the worker's name, so that one that dies as it starts is found out too. */
 function employ(address: LedgerAddress, runId: string, tickets: readonly string[]): void {
-  const worker = startWorker("work", address.repository.root, runId);
-  if (worker.pid === undefined) throw new Error(`${process.execPath} could not be started.`);
-  registerProcess(address, worker.pid);
-  for (const ticket of tickets) takeTicket(address, ticket, worker.pid);
+  const { root } = address.repository;
+  const pid = startDetached("worker.js", ["work", root, runId], root);
+  if (pid === undefined) throw new Error(`${process.execPath} could not be started.`);
+  registerProcess(address, pid);
+  for (const ticket of tickets) takeTicket(address, ticket, pid);
 }

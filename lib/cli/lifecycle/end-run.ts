@@ -1,5 +1,4 @@
 import { rmSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { wrapUp } from "../../claude-code/conversation/ending.ts";
 import { readMarker, removeMarker, sessionSchema } from "../../claude-code/conversation/marker.ts";
 import { runnersFolder } from "../../claude-code/conversation/runner-files.ts";
@@ -10,6 +9,7 @@ import type { LedgerAddress } from "../../store/ledger-address.ts";
 import { ownerState } from "../../store/owner.ts";
 import { endProcesses } from "../../store/processes.ts";
 import type { Stored } from "../../store/read.ts";
+import { poll } from "../../system/poll.ts";
 import { killTree } from "../../system/process/kill-tree.ts";
 import { isOwnFolder } from "./own-folder.ts";
 
@@ -55,9 +55,7 @@ export async function endRun({ address, ledger: found }: Stored, reason: EarlyEn
 /** A command line leaves by itself once it sees the result. A host is the user's own window, and is never ended. */
 async function endOwner({ driver, owner }: Run, patienceMs: number): Promise<number[]> {
   if (driver !== "cli" || owner.pid === process.pid) return [];
-  const isThere = () => ownerState(owner) === "alive";
-  for (let waited = 0; waited < patienceMs && isThere(); waited += POLL_MS) await sleep(POLL_MS);
-  if (!isThere()) return [];
+  if (await poll(() => ownerState(owner) !== "alive", POLL_MS, patienceMs)) return [];
   // Without a start time, the pid may be another program's by now.
   return owner.started === null ? [owner.pid] : killTree(owner.pid);
 }

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
-import { mkdir, readFile, realpath } from "node:fs/promises";
+import { readFile, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
-import { lock } from "proper-lockfile";
-import writeFileAtomic from "write-file-atomic";
+import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod";
 import { codeOf, InputError, messageOf } from "../../errors.ts";
 import { decodeFile } from "../../system/decode.ts";
+import { writeAtomic } from "../../system/files.ts";
 import { tryGit } from "../../system/git/git.ts";
+import { holding } from "../../system/lock.ts";
 
 const VERSION = 1;
 const storeSchema = z.object({ version: z.literal(VERSION), repository: z.string(), commands: z.array(z.string()) });
@@ -20,14 +20,10 @@ export async function readAllowed(root: string): Promise<string[]> {
 export async function updateAllowed(root: string, change: (commands: string[]) => string[]): Promise<void> {
   const repository = await identityOf(root);
   const path = storePath(repository);
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const release = await lock(path, { realpath: false, retries: { retries: 100, minTimeout: 10, maxTimeout: 200 } });
-  try {
+  await holding(`${path}.lock`, async () => {
     const store = { version: VERSION, repository, commands: change(await readStore(path)) };
-    await writeFileAtomic(path, `${JSON.stringify(store, null, 2)}\n`, { mode: 0o600 });
-  } finally {
-    await release();
-  }
+    writeAtomic(path, `${JSON.stringify(store, null, 2)}\n`, { durable: true, mode: 0o600 });
+  });
 }
 
 /** The git directory that all of a repository's worktrees share, so that an approval holds in each. */

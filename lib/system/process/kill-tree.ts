@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { poll } from "../poll.ts";
 import { identify, isAlive, type ProcessIdentity, procStat } from "./identity.ts";
 
 const GRACE_MS = 3000;
@@ -20,9 +20,8 @@ export async function killTree(pid: number): Promise<number[]> {
     members = familyOf([pid, ...members.map((member) => member.pid)], pid).map(identify);
     send(-pid, signal);
     for (const member of members) send(member.pid, signal);
-    for (let waited = 0; waited < GRACE_MS && members.some(isAlive); waited += POLL_MS) await sleep(POLL_MS);
+    if (await poll(() => !members.some(isAlive), POLL_MS, GRACE_MS)) return [];
     members = members.filter(isAlive);
-    if (members.length === 0) break;
   }
   return members.map((member) => member.pid);
 }

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import type { Snapshot } from "../../engine/state/tree-facts.ts";
 import { InputError } from "../../errors.ts";
 import { digestOf, ifThere } from "../disk.ts";
+import { writeAtomic } from "../files.ts";
 
 /** Pairs rather than an object, since a file may be named `__proto__`. */
 const byPath = <Value extends z.ZodType>(value: Value) => z.array(z.tuple([z.string(), value]));
@@ -85,7 +85,7 @@ const baselineFile = (store: string, key: string) => join(baselinesFolder(store)
 export function saveRecord(store: string, record: SnapshotRecord): Snapshot {
   const text = JSON.stringify(record);
   const id = digestOf(text);
-  if (!hasRecord(store, id)) writeFileAtomic.sync(join(recordsFolder(store), id), text, { fsync: false });
+  if (!hasRecord(store, id)) writeAtomic(join(recordsFolder(store), id), text);
   return { id, tree: digestOf(JSON.stringify([record.stored, record.modes, record.watched])) };
 }
 
@@ -103,7 +103,7 @@ export function saveBaseline(store: string, baseline: Baseline, index: string): 
   const key = digestOf(text);
   mkdirSync(join(baselinesFolder(store), key), { recursive: true });
   renameSync(index, baselineIndex(store, key));
-  writeFileAtomic.sync(baselineFile(store, key), text, { fsync: false });
+  writeAtomic(baselineFile(store, key), text);
   return key;
 }
 

@@ -1,8 +1,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "../../errors.ts";
 import { namesIn, statOf } from "../disk.ts";
+import { poll } from "../poll.ts";
+import { isAlive } from "../process/identity.ts";
 
 // Each writer works in a folder of its own, named for its process. The folders double as the store's lock, which
 // snapshots share and a prune holds alone, and which a dead process cannot keep.
@@ -26,7 +27,7 @@ async function claim(parent: string, job: Job): Promise<string> {
     const folder = mkdtempSync(join(parent, `${job}-${process.pid}-`));
     const others = () => liveJobs(parent).filter((name) => name !== basename(folder));
     if (!others().some((name) => name.startsWith("prune"))) {
-      while (job === "prune" && others().length > 0) await sleep(POLL_MS);
+      if (job === "prune") await poll(() => others().length === 0, POLL_MS);
       return folder;
     }
     remove(folder);
@@ -40,18 +41,11 @@ function liveJobs(parent: string): string[] {
     const folder = join(parent, name);
     const stats = statOf(folder);
     const pid = Number(name.split("-")[1]);
-    if (stats && (pid === process.pid || (Date.now() - stats.mtimeMs < ABANDONED_MS && isRunning(pid)))) return true;
+    const isRecent = stats && (pid === process.pid || Date.now() - stats.mtimeMs < ABANDONED_MS);
+    if (isRecent && isAlive({ pid, started: null })) return true;
     remove(folder);
     return false;
   });
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
 }
 
 function remove(folder: string): void {

@@ -1,7 +1,7 @@
 import { chmodSync, linkSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { namesIn, statOf } from "../disk.ts";
+import { writeAtomic } from "../files.ts";
 import { type GitOptions, gitBytes, gitStream, NOWHERE } from "../git/git.ts";
 
 const onWindows = process.platform === "win32";
@@ -32,7 +32,7 @@ export function createStore(store: string): void {
     mkdirSync(join(store, folder), { recursive: true });
   }
   const files = { config: CONFIG, "info/attributes": ATTRIBUTES, HEAD: "ref: refs/heads/none\n" };
-  for (const [name, text] of Object.entries(files)) writeFileAtomic.sync(join(store, name), text, { fsync: false });
+  for (const [name, text] of Object.entries(files)) writeAtomic(join(store, name), text);
 }
 
 /** Hard links spare us storing committed files again, and outlive the user's `git gc`. */

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { entriesIn, statOf, textOf } from "../disk.ts";
+import { writeAtomic } from "../files.ts";
 import { childOf, onDisk } from "../names.ts";
 
 const writerSchema = z.enum(["setup", "check", "fixer", "declared", "unknown"]);
@@ -23,7 +23,7 @@ export function recordWriters(worktree: string, turn: Turn, declared: readonly s
   const file = recordFile(worktree);
   if (!file) return;
   const entries = [...lookAt(worktree, turn, declared)].map(([path, { stamp, writer }]) => [path, stamp, writer]);
-  writeFileAtomic.sync(file, JSON.stringify(entries), { fsync: false });
+  writeAtomic(file, JSON.stringify(entries));
 }
 
 export function isOutput(writer: Writer | undefined): boolean {
