@@ -7,7 +7,7 @@ import { withLock, withStartLock } from "../store/lock.ts";
 import { readStored } from "../store/read.ts";
 import { assertHoldsNoLink } from "../store/run-folder.ts";
 import { save } from "../store/save.ts";
-import { rivalsOf, settleCompetingRuns } from "./competing-runs.ts";
+import { settleCompetingRuns } from "./competing-runs.ts";
 
 /**
  * Changes a ledger between runs, under the lock. An interrupted run is ended and judged first, and a live one is an
@@ -19,7 +19,7 @@ export function amend(
   { touchesTree = false } = {},
 ): Promise<Ledger> {
   return withStartLock(address.repository, async () => {
-    const { busy } = await settleCompetingRuns(address.repository, rivalsOf(address, touchesTree));
+    const { busy } = await settleCompetingRuns(address, { touchesTree });
     if (busy) throw new InputError("That has to wait.", busy);
     const stored = readStored(address);
     if (!stored) throw new InputError("That run's ledger is gone.", "Start a new run.");

@@ -1,9 +1,8 @@
 import type { Ledger } from "../engine/state/ledger.ts";
 import type { Owner, Run } from "../engine/state/run.ts";
-import type { LedgerAddress } from "../store/ledger-address.ts";
 import { withLock } from "../store/lock.ts";
 import { isSameWindow, isStale, ownerState } from "../store/owner.ts";
-import { readAll, type Stored } from "../store/read.ts";
+import { readAll } from "../store/read.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 import { stopLocked } from "./step.ts";
 
@@ -14,28 +13,24 @@ export interface Competition {
   abandoned: Ledger[];
 }
 
-/** A run on the same ledger is in the way. With `touchesTree`, so is any other that writes in the user's tree. */
-export function rivalsOf({ key }: LedgerAddress, touchesTree = false): (other: Stored) => boolean {
-  return ({ address, ledger }) => address.key === key || (touchesTree && writesInPlace(ledger.run));
-}
-
 /**
- * Sweeps stale runs, and takes over any run in the way whose owner is gone.
+ * Sweeps stale runs, and takes over any run in the way whose owner is gone. In the way is a run on the ledger with
+ * this `key` (on any, without one) and, with `touchesTree`, any that writes in the user's tree.
  * No ledger is deleted, and a live run of another window is never touched.
  */
 export function settleCompetingRuns(
-  repository: Repository,
-  isInTheWay: (stored: Stored) => boolean,
-  newcomer?: Owner,
+  { repository, key }: { repository: Repository; key?: string },
+  { touchesTree = false, newcomer }: { touchesTree?: boolean; newcomer?: Owner } = {},
 ): Promise<Competition> {
   return withLock(repository, async () => {
     const competition: Competition = { busy: null, abandoned: [] };
     for (const stored of readAll(repository).stored) {
       const { run, result } = stored.ledger;
       if (result) continue;
-      const why = whyAbandoned(run, isInTheWay(stored), newcomer);
+      const isInTheWay = !key || stored.address.key === key || (touchesTree && writesInPlace(run));
+      const why = whyAbandoned(run, isInTheWay, newcomer);
       if (why) competition.abandoned.push(await stopLocked(stored, "abandoned", why));
-      else if (isInTheWay(stored)) competition.busy = busyMessage(run);
+      else if (isInTheWay) competition.busy = busyMessage(run);
     }
     return competition;
   });

@@ -16,7 +16,7 @@ import { assertHoldsNoLink, notesOnMove, runFolder } from "../store/run-folder.t
 import { treeOf } from "../store/work-tree.ts";
 import { listSome, paragraphs } from "../text.ts";
 import { isSpentBranch, prepareBranch } from "./branch/prepare.ts";
-import { type Competition, rivalsOf, settleCompetingRuns, writesInPlace } from "./competing-runs.ts";
+import { type Competition, settleCompetingRuns, writesInPlace } from "./competing-runs.ts";
 import { carryOver, lookAtStart } from "./inherit.ts";
 import { pruneSnapshots } from "./prune.ts";
 import { saveStep } from "./save-step.ts";
@@ -32,11 +32,7 @@ export interface Site extends Competition {
 
 /** Begins a run: its ledger then holds its first tasks, or its result. Bad input throws before any file of the user's changes. */
 export function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
-  return atSite(plan, driver.owner, async (site) => {
-    await sweepWorktrees(plan.repository);
-    if (site.busy) return { refused: refusal("busy", site.busy) };
-    return { address: site.address, ledger: await begin(plan, site, driver) };
-  });
+  return atSite(plan, driver.owner, (site) => begin(plan, site, driver));
 }
 
 export function atSite<Value>(
@@ -50,7 +46,7 @@ export function atSite<Value>(
     const folder = runFolder(repository, settings, out);
     assertHoldsNoLink(repository.root, folder);
     const address = addressFor(repository, folder);
-    const competition = await settleCompetingRuns(repository, rivalsOf(address, writesInPlace(plan)), newcomer);
+    const competition = await settleCompetingRuns(address, { touchesTree: writesInPlace(plan), newcomer });
     return work({ ...competition, address, outDir: join(repository.root, folder) });
   });
 }
@@ -65,9 +61,11 @@ export async function openWorkplace(plan: RunPlan, { address, outDir }: Site, pr
   return { id, prepared, home, tree: await treeOf(repository, { ...home, settings }) };
 }
 
-async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Ledger> {
+async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Started> {
   const { repository, settings, decision, fresh } = plan;
-  const { address, outDir, abandoned } = site;
+  const { address, outDir, abandoned, busy } = site;
+  await sweepWorktrees(repository);
+  if (busy) return { refused: refusal("busy", busy) };
   const stored = readStored(address);
   const inherited = takeIn(repository.root, stored, outDir);
   const isSpent = isWhole(inherited.previous) && (await isSpentBranch(plan, inherited.previous));
@@ -102,7 +100,7 @@ async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Ledger>
     // The ledger that was taken in may hold fewer rounds than the stored one, so only the revision is carried over.
     const saved = await saveStep(address, stored && { ...stored.ledger, rounds: [] }, ledger);
     if (stored && saved.series.id !== stored.ledger.series.id) await pruneSnapshots(repository, stored.ledger, saved);
-    return saved;
+    return { address, ledger: saved };
   });
 }
 

@@ -1,18 +1,15 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { digestOf as digest } from "../system/disk.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 
 export { STATE_FOLDER, WORKTREES_FOLDER } from "../system/state-folder.ts";
+export { digest };
 
 /** Where one ledger is kept. The key comes from its run folder, and every run id and ticket holds it. */
 export interface LedgerAddress {
   repository: Repository;
   key: string;
-}
-
-export function digest(content: string | Buffer): string {
-  return createHash("sha256").update(content).digest("hex");
 }
 
 /** `folder` is from the repository's root. Letter case is folded because some file systems fold it. */

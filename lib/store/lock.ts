@@ -5,7 +5,7 @@ import { privateRoot } from "./ledger-address.ts";
 
 /** One writer at a time for all of a working tree's ledgers. Nothing slow belongs under it. */
 export function withLock<Value>(repository: Repository, work: () => Promise<Value>, optional = false): Promise<Value> {
-  return holding(join(privateRoot(repository), "lock"), work, { optional });
+  return holding(join(privateRoot(repository), "lock"), work, optional);
 }
 
 /** No other run starts meanwhile, but live runs go on, so the work may be slow. Never take it under `withLock`. */
@@ -14,5 +14,5 @@ export function withStartLock<Value>(
   work: () => Promise<Value>,
   optional = false,
 ): Promise<Value> {
-  return holding(join(privateRoot(repository), "lock-start"), work, { optional });
+  return holding(join(privateRoot(repository), "lock-start"), work, optional);
 }

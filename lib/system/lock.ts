@@ -13,22 +13,15 @@ const POLL_MS = 25;
 const HOLDER = /^(.*)\.holder-(\d+)-(.*)$/;
 
 /** One holder at a time for the path, in this process or any other. An `optional` lock is done without if it fails. */
-export async function holding<Value>(
-  path: string,
-  work: () => Promise<Value>,
-  { optional = false } = {},
-): Promise<Value> {
+export async function holding<Value>(path: string, work: () => Promise<Value>, optional = false): Promise<Value> {
   const { pid, started } = identify(process.pid);
   const mark = `${path}.holder-${pid}-${encodeURIComponent(started ?? "")}`;
-  let release: (() => Promise<void>) | null = null;
+  let unlock: (() => Promise<void>) | null = null;
   try {
     try {
-      release = await poll(() => tryLock(path), POLL_MS, PATIENCE_MS);
-      if (!release)
-        throw new InputError(
-          `Another code-improver process has held ${path} for minutes.`,
-          "Let it finish, or end it, and run again.",
-        );
+      unlock = await poll(() => tryLock(path), POLL_MS, PATIENCE_MS);
+      const held = `Another code-improver process has held ${path} for minutes.`;
+      if (!unlock) throw new InputError(held, "Let it finish, or end it, and run again.");
       for (const earlier of holdersOf(path)) rmSync(earlier.mark, { force: true });
       writeFileSync(mark, "");
     } catch (error) {
@@ -36,8 +29,8 @@ export async function holding<Value>(
     }
     return await work();
   } finally {
-    if (release) rmSync(mark, { force: true });
-    await release?.().catch(() => {});
+    if (unlock) rmSync(mark, { force: true });
+    await unlock?.().catch(() => {});
   }
 }
 
@@ -50,12 +43,12 @@ async function tryLock(path: string): Promise<(() => Promise<void>) | null> {
     if (codeOf(error) !== "ELOCKED") throw cannotWrite(path, error);
   }
   // Spares a wait for the lock to go stale. Only the one waiter that removes the holder's mark may remove the lock.
-  for (const { mark } of holdersOf(path).filter((holder) => !isAlive(holder))) {
-    ifThere(() => {
-      unlinkSync(mark);
-      rmSync(path, { recursive: true, force: true });
-    });
-  }
+  const dead = holdersOf(path).find((holder) => !isAlive(holder));
+  if (!dead) return null;
+  ifThere(() => {
+    unlinkSync(dead.mark);
+    rmSync(path, { recursive: true, force: true });
+  });
   return null;
 }
 

@@ -17,7 +17,8 @@ export async function begin(event: HookEvent, args: unknown): Promise<Started> {
     return (begun?.agent === event.agent_id && (await findRun(event, begun.run))) || start(event, args, records);
   };
   const lock = join(records.folder, `${digest(event.agent_id).slice(0, 24)}.lock`);
-  return records.make() ? holding(lock, startOnce, { optional: true }) : startOnce();
+  // A run that cannot have its lock fails on its own, with the remedy.
+  return records.make() ? holding(lock, startOnce, true) : startOnce();
 }
 
 async function start(event: HookEvent, args: unknown, records: HookRecords): Promise<Started> {

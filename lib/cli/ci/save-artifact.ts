@@ -6,7 +6,7 @@ import { figuresOf } from "../../report/figures.ts";
 import { FORMATS, renderReport } from "../../report/formats.ts";
 import { readRoundFiles } from "../../report/round-files.ts";
 import { storedSource } from "../../report/source.ts";
-import { rivalsOf, settleCompetingRuns } from "../../run/competing-runs.ts";
+import { settleCompetingRuns } from "../../run/competing-runs.ts";
 import {
   keepOutOfTree,
   leftOutNotes,
@@ -60,7 +60,7 @@ function assertFree(folder: string): void {
 /** A run that was killed is ended first, so that the guard judges its last changes and the patch holds them. */
 function settled(address: LedgerAddress): Promise<Stored> {
   return withStartLock(address.repository, async () => {
-    const { busy } = await settleCompetingRuns(address.repository, rivalsOf(address));
+    const { busy } = await settleCompetingRuns(address);
     if (busy) throw new InputError("No artifact is made of a run in mid-step.", busy);
     const stored = readStored(address);
     if (!stored) throw new InputError("The ledger was deleted.", "Run again.");

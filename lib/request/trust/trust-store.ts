@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { readFile, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod";
 import { codeOf, InputError, messageOf } from "../../errors.ts";
 import { decodeFile } from "../../system/decode.ts";
+import { digestOf } from "../../system/disk.ts";
 import { writeAtomic } from "../../system/files.ts";
 import { tryGit } from "../../system/git/git.ts";
 import { holding } from "../../system/lock.ts";
@@ -34,7 +34,7 @@ async function identityOf(root: string): Promise<string> {
 function storePath(repository: string): string {
   // A relative folder would lie inside the repository, where an agent can write.
   const chosen = [process.env.XDG_CONFIG_HOME, process.env.APPDATA].find((folder) => folder && isAbsolute(folder));
-  const name = createHash("sha256").update(repository).digest("hex").slice(0, 32);
+  const name = digestOf(repository).slice(0, 32);
   return join(chosen ?? join(homedir(), ".config"), "code-improver", "allowed", `${name}.json`);
 }
 

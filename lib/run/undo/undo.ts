@@ -29,7 +29,7 @@ export interface Dialogue {
 /** The overdue guard must have judged a killed run before its changes can be taken back. */
 export async function settleRuns(repository: Repository): Promise<void> {
   if (readAll(repository).stored.every(({ ledger }) => ledger.result)) return;
-  await settleCompetingRuns(repository, () => true);
+  await settleCompetingRuns({ repository });
 }
 
 /** Takes back a series' changes; `earlier` skips that many later series. True if nothing was left out. */
