@@ -7,6 +7,14 @@ export class InputError extends Error {
   }
 }
 
+/** Null in place of the answer when the attempt fails with an error of this kind. */
+export function nullOn<Value>(kind: new (...args: never[]) => Error, attempt: Promise<Value>): Promise<Value | null> {
+  return attempt.catch((error) => {
+    if (error instanceof kind) return null;
+    throw error;
+  });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isWhole, type Ledger } from "../engine/state/ledger.ts";
-import { InputError } from "../errors.ts";
+import { InputError, nullOn } from "../errors.ts";
 import { homeRepository, requireLedgers, requireRepository } from "../store/locate.ts";
 import { parseLedger } from "../store/parse-ledger.ts";
 import type { Stored } from "../store/read.ts";
@@ -51,19 +51,14 @@ export async function findSource(name?: string): Promise<Source> {
 export async function namedSource(name: string): Promise<Source | null> {
   const path = resolve(name);
   const isFile = existsSync(path) && statSync(path).isFile();
-  const stored = await storedAs(isFile ? dirname(path) : name);
+  const stored = await nullOn(InputError, storedAs(isFile ? dirname(path) : name));
   if (stored && (!isFile || path === exportFile(stored.ledger.run.out_dir))) return storedSource(stored);
   if (isFile) return fileSource(path);
   return existsSync(exportFile(path)) ? fileSource(exportFile(path)) : null;
 }
 
-async function storedAs(name: string): Promise<Stored | null> {
-  try {
-    return requireLedgers(await requireRepository(), name)[0];
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
-  }
+async function storedAs(name: string): Promise<Stored> {
+  return requireLedgers(await requireRepository(), name)[0];
 }
 
 const NEVER_SEARCHED = new Set([".git", "node_modules", "worktrees"]);

@@ -3,7 +3,8 @@ import { posix, resolve } from "node:path";
 import { groupBy } from "../../engine/findings/identity.ts";
 import { NO_SUCH_FILE, type Report } from "../../engine/state/replies.ts";
 import { matcherFor } from "../../engine/state/scope.ts";
-import { unlessGitFails } from "../../system/git/git.ts";
+import { nullOn } from "../../errors.ts";
+import { GitError } from "../../system/git/git.ts";
 import { visibleFiles } from "../../system/git/listings.ts";
 import { listSome } from "../../text.ts";
 import type { AgentCall } from "../types.ts";
@@ -33,7 +34,7 @@ export async function placeReports(
   // A finding with no line may well be that its file is missing.
   const strays = new Set(moved.filter(({ file, line }) => !isThere(file) && (line > 0 || !isOurs(file))));
   if (strays.size === 0) return moved;
-  const listing = await unlessGitFails(visibleFiles(root));
+  const listing = await nullOn(GitError, visibleFiles(root));
   if (listing === null) return moved;
   const byName = groupBy([...new Set(listing)], (path) => posix.basename(path));
 

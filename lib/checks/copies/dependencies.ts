@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, realpath, stat, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { nullOn } from "../../errors.ts";
 import { pathWithin } from "../../system/files.ts";
-import { unlessGitFails } from "../../system/git/git.ts";
+import { GitError } from "../../system/git/git.ts";
 import { ignoredPaths } from "../../system/git/listings.ts";
 import { obstacleAbove } from "../../system/inside.ts";
 
@@ -13,7 +14,7 @@ const CACHE = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
 
 /** The ignored paths that hold installed packages. */
 export async function findDependencies(root: string): Promise<string[]> {
-  const ignored = (await unlessGitFails(ignoredPaths(root))) ?? [];
+  const ignored = (await nullOn(GitError, ignoredPaths(root))) ?? [];
   // A virtualenv ignores its own content, and git may then list that in place of the folder.
   const paths = ignored.map((path) => path.replace(/\/(pyvenv\.cfg)?$/, ""));
   return [...new Set(paths)].filter((path) => isInstalled(root, path));

@@ -2,7 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, InputError, messageOf } from "../../errors.ts";
 import { decodeFile } from "../../system/decode.ts";
-import { GitError, gitBytes } from "../../system/git/git.ts";
+import { committedFile } from "../../system/git/repository.ts";
 import { CONFIG_FILE, type Options } from "./options.ts";
 import { validateOptions } from "./validate-options.ts";
 import { configError, parseYaml } from "./yaml-file.ts";
@@ -11,7 +11,7 @@ const LIKELY_SLIP = /^(\.code[-_]?improver\.ya?ml(\.txt)?|code-improver\.yaml)$/
 
 /** The options in the working file, or in the one committed at `ref`. */
 export async function readConfig(root: string, ref?: string): Promise<Options> {
-  const bytes = ref === undefined ? await workingFile(root) : await committedFile(root, ref);
+  const bytes = ref === undefined ? await workingFile(root) : await committedFile(root, ref, CONFIG_FILE);
   return bytes ? parseConfig(decodeFile(bytes)) : {};
 }
 
@@ -40,16 +40,4 @@ async function workingFile(root: string): Promise<Uint8Array | null> {
   const slip = (await readdir(root)).find((name) => LIKELY_SLIP.test(name) && name !== CONFIG_FILE);
   if (slip) throw new InputError(`Found ${slip}, but only ${CONFIG_FILE} is read.`, "Rename it.");
   return null;
-}
-
-async function committedFile(root: string, ref: string): Promise<Uint8Array | null> {
-  const input = `${ref}^{tree}:${CONFIG_FILE}\n`;
-  try {
-    const answer = await gitBytes(root, ["cat-file", "--batch", "--follow-symlinks"], { input });
-    const start = answer.indexOf("\n") + 1;
-    return /^[0-9a-f]+ blob \d+\n$/.test(answer.toString("utf8", 0, start)) ? answer.subarray(start, -1) : null;
-  } catch (error) {
-    if (error instanceof GitError) return null;
-    throw error;
-  }
 }

@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Readable } from "node:stream";
-import { codeOf, InputError, messageOf } from "../../errors.ts";
+import { codeOf, InputError, messageOf, nullOn } from "../../errors.ts";
 import { clip } from "../../text.ts";
 import { childEnvironment } from "../process/environment.ts";
 
@@ -112,16 +112,9 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
   return (await gitBytes(cwd, args, options)).toString().replace(/\n$/, "");
 }
 
-/** Null in place of the answer when git exits non-zero. */
-export function unlessGitFails<Answer>(query: Promise<Answer>): Promise<Answer | null> {
-  return query.catch((error) => {
-    if (error instanceof GitError) return null;
-    throw error;
-  });
-}
-
+/** Like `git`, but null when git exits non-zero. */
 export function tryGit(cwd: string, args: readonly string[], options?: GitOptions): Promise<string | null> {
-  return unlessGitFails(git(cwd, args, options));
+  return nullOn(GitError, git(cwd, args, options));
 }
 
 /** Like `tryGit`, for a short answer that code which cannot wait has need of. */

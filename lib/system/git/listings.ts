@@ -1,5 +1,6 @@
+import { nullOn } from "../../errors.ts";
 import { joinNul, splitNul } from "../names.ts";
-import { type GitOptions, gitBytes, tryGit, tryGitSync, unlessGitFails } from "./git.ts";
+import { GitError, type GitOptions, gitBytes, tryGit, tryGitSync } from "./git.ts";
 
 const VISIBLE = ["--cached", "--others", "--exclude-standard"];
 
@@ -80,5 +81,5 @@ export async function ignoredIn(root: string, paths: readonly string[], { index 
   // The prefix keeps a name that starts with a colon from being read as a pattern.
   const input = joinNul(paths.map((path) => `./${path}`));
   const args = ["check-ignore", ...(index ? [] : ["--no-index"]), "-z", "--stdin"];
-  return (await unlessGitFails(listed(root, args, { input })))?.map((path) => path.slice("./".length)) ?? [];
+  return (await nullOn(GitError, listed(root, args, { input })))?.map((path) => path.slice("./".length)) ?? [];
 }

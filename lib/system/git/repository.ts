@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "../../errors.ts";
+import { InputError, nullOn } from "../../errors.ts";
 import { ifThere, statOf } from "../disk.ts";
 import type { Repository } from "../snapshots/types.ts";
-import { GitError, git, tryGit } from "./git.ts";
+import { GitError, git, gitBytes, tryGit } from "./git.ts";
 
 const PLACES = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir"];
 
@@ -64,6 +64,15 @@ export async function borrowHistory(root: string, folder: string): Promise<void>
   await tryGit(folder, ["clone", "--quiet", "--shared", "--no-checkout", "--template=", "-o", "origin", root, "."]);
   await tryGit(folder, ["--git-dir=.git", "config", "--remove-section", "remote.origin"]);
   await tryGit(folder, ["--git-dir=.git", "read-tree", "HEAD"]);
+}
+
+/** Follows a link inside the commit. Null if there is no such file. */
+export async function committedFile(root: string, ref: string, path: string): Promise<Buffer | null> {
+  const input = `${ref}^{tree}:${path}\n`;
+  const answer = await nullOn(GitError, gitBytes(root, ["cat-file", "--batch", "--follow-symlinks"], { input }));
+  if (!answer) return null;
+  const start = answer.indexOf("\n") + 1;
+  return /^[0-9a-f]+ blob \d+\n$/.test(answer.toString("utf8", 0, start)) ? answer.subarray(start, -1) : null;
 }
 
 export function configOf(root: string, key: string): Promise<string | null> {

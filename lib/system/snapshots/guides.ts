@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "../../errors.ts";
+import { InputError, nullOn } from "../../errors.ts";
 import { statOf, textOf } from "../disk.ts";
 import { findRepository } from "../git/repository.ts";
 import { childOf, onDisk, parentOf } from "../names.ts";
@@ -45,13 +45,8 @@ export function frozenGuide(repository: Repository, options: TreeOptions, baseli
 /** One that git refuses is watched as a plain folder. */
 async function nestedRepository(root: string, folder: string): Promise<Repository | undefined> {
   if (!statOf(onDisk(root, `${folder}/.git`))) return undefined;
-  try {
-    const found = await findRepository(join(root, folder));
-    return found?.root === join(root, folder) ? found : undefined;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  const found = await nullOn(InputError, findRepository(join(root, folder)));
+  return found?.root === join(root, folder) ? found : undefined;
 }
 
 /** A linked worktree of this repository is somebody else's working tree, wherever it lies. */
