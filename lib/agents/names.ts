@@ -1,13 +1,5 @@
-import type { AgentSpec } from "../engine/state/agent-spec.ts";
-
 const OFFICIAL_MARKETPLACE = "claude-plugins-official";
 const OFFICIAL_PLUGINS = ["plugin-dev", "pr-review-toolkit"];
-
-const INSTALL_CLIENT = {
-  claude:
-    "Install Claude Code with `npm install -g @anthropic-ai/claude-code`, and check that `claude` is on the PATH.",
-  codex: "Install Codex with `npm install -g @openai/codex`, and check that `codex` is on the PATH.",
-};
 
 /** What a name may stand for. A whole name wins over one that lacks its plugin's prefix; several are ambiguous. */
 export function matchName(name: string, available: readonly string[]): string[] {
@@ -19,23 +11,8 @@ export function matchName(name: string, available: readonly string[]): string[] 
   return whole.length > 0 ? whole : names.filter((each) => each.toLowerCase().endsWith(`:${wanted}`));
 }
 
-/** How to get what a SPEC names. */
-export function installHint(spec: AgentSpec): string {
-  switch (spec.kind) {
-    case "claude":
-    case "codex":
-      return INSTALL_CLIENT[spec.kind];
-    case "agent":
-    case "skill":
-      return pluginHint(spec.kind, spec.name);
-    case "command":
-      return "Check that the command runs in a shell at the root of the repository.";
-    case "conversation":
-      return "Run this inside Claude Code, or name another agent.";
-  }
-}
-
-function pluginHint(kind: "agent" | "skill", name: string): string {
+/** How to get an agent or a skill. */
+export function installHint({ kind, name }: { kind: string; name: string }): string {
   // The name may be a model's, and the user may paste the command.
   const plugin = /^\/?(\w[\w.-]*):/.exec(name)?.[1];
   if (!plugin) return `Check the name, install the plugin that provides it, or add it under .claude/${kind}s/.`;

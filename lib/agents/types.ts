@@ -33,3 +33,29 @@ export interface AgentOutcome {
   reply: AgentReply;
   usage: Usage;
 }
+
+/** A vendor's command line. */
+export interface Program {
+  command: string;
+  title: string;
+  /** What `doctor` says that it is needed for. */
+  use: string;
+  install: string;
+  logIn: string;
+  /** The names of its vendor's models. */
+  models: RegExp;
+}
+
+/** One kind of SPEC. */
+export interface Client {
+  /** What follows the colon: a model, which may be left out; a name that Claude Code lists; or a shell line. */
+  takes: "model" | "name" | "command";
+  call(call: AgentCall): Promise<AgentOutcome>;
+  /** Looked for before a run, and by `doctor`. */
+  program?: Program;
+  /** Its shell line starts a model. Otherwise it starts a tool, which is never asked to repair a reply. */
+  startsModel?: true;
+  /** In the workflow Claude Code runs it. The others go to a worker. */
+  onHost?: true;
+  needsApproval?: false;
+}

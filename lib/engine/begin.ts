@@ -1,7 +1,6 @@
 import { listSome } from "../text.ts";
 import { advance } from "./advance.ts";
 import { decideInWords } from "./findings/decisions.ts";
-import { FIXER_ASKS } from "./rounds/fix-round.ts";
 import { haltOnViolations } from "./rounds/guard.ts";
 import { formatSpec } from "./state/agent-spec.ts";
 import { type Finding, freshCounters, isUnsettled } from "./state/finding.ts";
@@ -110,7 +109,7 @@ function termsOf({ reviewers, fixer, scope, block_at, late_block_at, checks }: S
 /** Every counter starts again. What the fixer has asked stays asked, until the user answers or changes the terms. */
 function unparkFindings(ledger: Ledger, isSameQuestion: boolean): void {
   for (const finding of findingsOf(ledger)) {
-    if (finding.parked && !(isSameQuestion && finding.parked.why === FIXER_ASKS)) unpark(finding);
+    if (finding.parked && !(isSameQuestion && finding.parked.by_fixer)) unpark(finding);
   }
 }
 

@@ -120,6 +120,7 @@ function receive(ledger: Ledger, task: Task, given: Reply, seen: Observation): v
   const reply = validateReply(ledger, task, given, seen);
   if (reply.kind === "repair" && !haltOnBudget(ledger)) {
     task.problems.push(reply.problem);
+    if (reply.undeclared) task.asked_to_declare = true;
     task.issued_at = ledger.run.updated_at;
     task.delay_ms = 0;
     return;

@@ -17,7 +17,7 @@ export function validateReply(
   task: Task,
   given: Reply,
   seen: Observation,
-): Reply | { kind: "repair"; problem: string } {
+): Reply | { kind: "repair"; problem: string; undeclared?: true } {
   const { work, problems } = task;
   const reply = asFailureIfWanting(ledger, work, given, seen);
   if (reply.kind === "failure" && given.kind === "review" && given.specialists.length > 0) note(ledger, reply.message);
@@ -26,23 +26,18 @@ export function validateReply(
   if (reply.kind === "failure" && reply.cause === "bad-reply" && problems.length < MAX_REPAIRS) {
     return { kind: "repair", problem: reply.message };
   }
-  if (
-    reply.kind === "fix" &&
-    WORK_KINDS[work.kind].changes === "scope" &&
-    !problems.some((problem) => problem.startsWith(UNDECLARED))
-  ) {
+  if (reply.kind === "fix" && WORK_KINDS[work.kind].changes === "scope" && !task.asked_to_declare) {
     const declared = new Set(declaredIn(reply, seen));
     const undeclared = ledger.series.undeclared.filter((path) => !declared.has(path));
     if (undeclared.length > 0)
       return {
         kind: "repair",
-        problem: `${UNDECLARED} ${listSome(undeclared, 50)}. Delete each, or declare it, and reply again in full.`,
+        undeclared: true,
+        problem: `These files are new and not in \`new_files\`: ${listSome(undeclared, 50)}. Delete each, or declare it, and reply again in full.`,
       };
   }
   return reply;
 }
-
-const UNDECLARED = "These files are new and not in `new_files`:";
 
 function asFailureIfWanting(ledger: Ledger, work: Work, reply: Reply, seen: Observation): Reply {
   if (reply.kind === "failure") return reply;

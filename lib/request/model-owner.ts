@@ -1,23 +1,19 @@
-import type { Client } from "../agents/clients/client-process.ts";
+import { clientOf, PROGRAMS } from "../agents/client-table.ts";
 import { type AgentSpec, formatSpec } from "../engine/state/agent-spec.ts";
 import type { Settings } from "../engine/state/settings.ts";
 import type { Options } from "./config/options.ts";
 
 /** Claude Code's short names, which no provider of Codex's knows. */
 const CLAUDE_ALIAS = /^(opus|opusplan|sonnet|haiku|fable)(\[\w+\])?$/i;
-const NAMES: [Client, RegExp][] = [
-  ["claude", /claude|opus|sonnet|haiku|fable/i],
-  ["codex", /gpt|codex|^o\d/i],
-];
 
 /**
  * Whether a role's model is meant for this one of the role's agents. A gateway may serve one vendor's model to the
  * other's client, so a full name is kept from an agent only where its own vendor's client is among them.
  */
 export function isMeantFor(model: string, agent: AgentSpec, agents: readonly AgentSpec[]): boolean {
-  const owner = NAMES.find(([, names]) => names.test(model))?.[0];
-  if (!owner || owner === clientOf(agent)) return true;
-  return !CLAUDE_ALIAS.test(model) && !agents.some((other) => clientOf(other) === owner);
+  const owner = PROGRAMS.find(({ models }) => models.test(model));
+  if (!owner || owner === clientOf(agent)?.program) return true;
+  return !CLAUDE_ALIAS.test(model) && !agents.some((other) => clientOf(other)?.program === owner);
 }
 
 /** Names each agent that was not given its role's model. */
@@ -29,15 +25,10 @@ export function notesOnModels(options: Options, { reviewers, fixer, finalizer }:
   ] as const;
   return roles.flatMap(([role, agents]) => {
     const model = options[`${role}_model`];
-    const passedOver = agents.filter((agent) => model && clientOf(agent) && "model" in agent && !agent.model);
+    const passedOver = agents.filter((agent) => model && "model" in agent && !agent.model);
     return passedOver.map(
       (agent) =>
-        `The ${role} ${formatSpec(agent)} keeps its default model, since ${model} is another vendor's. To choose one, write --${role} ${clientOf(agent)}:<model>.`,
+        `The ${role} ${formatSpec(agent)} keeps its default model, since ${model} is another vendor's. To choose one, write --${role} ${clientOf(agent)?.program?.command ?? agent.kind}:<model>.`,
     );
   });
-}
-
-function clientOf({ kind }: AgentSpec): Client | null {
-  if (kind === "command" || kind === "conversation") return null;
-  return kind === "codex" ? "codex" : "claude";
 }

@@ -3,6 +3,7 @@ import { provePins } from "../checks/pins/pins.ts";
 import { runChecks } from "../checks/run-checks.ts";
 import type { CheckContext, PinRequest } from "../checks/types.ts";
 import { checksNoFixBroke, mayLearnFailures } from "../engine/findings/checks.ts";
+import { isModel } from "../engine/state/agent-spec.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { findingById } from "../engine/state/queries.ts";
 import { type Mark, originsOf } from "../engine/state/series.ts";
@@ -83,7 +84,7 @@ async function auditSeries(context: CheckContext, { run, series }: Ledger): Prom
   const terms = {
     passing: run.passing,
     onceRed: series.checks.filter(({ once_red }) => once_red).map(({ command }) => command),
-    toolReviewers: run.settings.reviewers.flatMap((spec) => (spec.kind === "command" ? spec.command : [])),
+    toolReviewers: run.settings.reviewers.flatMap((spec) => (isModel(spec) ? [] : (spec.command ?? []))),
   };
   const among = (paths: readonly { path: string }[], marks: readonly Mark[]) => {
     const wanted = new Set(paths.map(({ path }) => path));

@@ -3,6 +3,7 @@ import { LEDGER_VERSION, type Ledger, ledgerSchema, type Memory } from "../engin
 import { InputError, messageOf } from "../errors.ts";
 import { cleanText, clip } from "../text.ts";
 import { importVersionOne } from "./version-one.ts";
+import { withTypedFields } from "./version-two.ts";
 
 const versionedSchema = z.object({ version: z.number() });
 
@@ -37,7 +38,7 @@ export function asLedger(value: unknown, path: string): Ledger {
       "It was left as it is. Update code-improver, or move the ledger away.",
     );
   }
-  return validated(ledgerSchema, value, path);
+  return withTypedFields(validated(ledgerSchema, value, path));
 }
 
 /** A ledger of any known format. Version 1 gives only what outlives a run. */

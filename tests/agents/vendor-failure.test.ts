@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { CLAUDE_CODE } from "../../lib/agents/clients/claude-args.ts";
+import { CODEX } from "../../lib/agents/clients/codex.ts";
 import { vendorFailure } from "../../lib/agents/clients/vendor-failure.ts";
 
 test.each([
@@ -16,11 +18,11 @@ test.each([
   ["API Error: 400 The network tool's schema is invalid", "failed"],
   ["Prompt is too long: 401 500 tokens", "failed"],
 ])("%j is %s", (words, cause) => {
-  expect(vendorFailure("codex", words)).toMatchObject({ cause, message: expect.stringContaining(words) });
+  expect(vendorFailure(CODEX, words)).toMatchObject({ cause, message: expect.stringContaining(words) });
 });
 
 test("a page of HTML from a proxy is cut short, and the remedy is kept", () => {
-  const { message } = vendorFailure("claude", "<p>Bad gateway</p>\n".repeat(5000), { status: 502 });
+  const { message } = vendorFailure(CLAUDE_CODE, "<p>Bad gateway</p>\n".repeat(5000), { status: 502 });
   expect(message.length).toBeLessThan(2000);
   expect(message).toMatch(/then run again\.$/);
 });

@@ -1,10 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { NOT_READ } from "../../lib/engine/modes/review.ts";
 import { phaseOf } from "../../lib/engine/state/phase.ts";
 import { begin, report } from "./world.ts";
 
-const review = (parts = ["diff"], options = {}) =>
-  begin(options, { mode: "review", target: ".", scope: ["**"], review: { parts, untrusted: false } });
+const review = (parts = ["diff"], options = {}, has_unread = false) =>
+  begin(options, { mode: "review", target: ".", scope: ["**"], review: { parts, has_unread, untrusted: false } });
 
 describe("a review", () => {
   it("has every persona read every part, all at once", () => {
@@ -58,9 +57,7 @@ describe("a review of a large change", () => {
   });
 
   it("is not clean when files were not read", () => {
-    const world = review()
-      .stop()
-      .begin({ notes: [`${NOT_READ}: big.js.`] });
+    const world = review(["diff"], {}, true);
     expect(world.review().review().review().result).toMatchObject({ converged: false, halted: "budget" });
   });
 

@@ -1,10 +1,17 @@
 import { resolve } from "node:path";
-import type { AgentSpec } from "../../engine/state/agent-spec.ts";
 import { replyJsonSchema } from "../replies/model-reply.ts";
 import { mayEdit, replyShapeOf } from "../roles.ts";
-import type { AgentCall } from "../types.ts";
+import type { AgentCall, Program } from "../types.ts";
 
-export type ClaudeSpec = Exclude<AgentSpec, { kind: "command" | "conversation" }>;
+export const CLAUDE_CODE: Program = {
+  command: "claude",
+  title: "Claude Code",
+  use: "the plugin and the default fixer",
+  install:
+    "Install Claude Code with `npm install -g @anthropic-ai/claude-code`, and check that `claude` is on the PATH.",
+  logIn: "claude auth login",
+  models: /claude|opus|sonnet|haiku|fable/i,
+};
 
 const READING = ["Read", "Grep", "Glob"];
 const EDITING = ["Edit", "Write", "NotebookEdit"];
@@ -23,7 +30,8 @@ export function childArgs(options: { pluginDirs: readonly string[]; untrusted: b
   ];
 }
 
-export function claudeArgs(spec: ClaudeSpec, call: AgentCall, readRules: readonly string[]): string[] {
+export function claudeArgs(call: AgentCall, readRules: readonly string[]): string[] {
+  const { spec } = call;
   const permissions = {
     allow: spec.kind === "skill" ? [...readRules, "Skill"] : readRules,
     // The rule with a path also stops the shell's redirections and file commands, even where the user allows them.
@@ -31,7 +39,7 @@ export function claudeArgs(spec: ClaudeSpec, call: AgentCall, readRules: readonl
   };
   return [
     ...childArgs(call, { permissions }),
-    ...toolArgs(spec, call),
+    ...toolArgs(call),
     `--json-schema=${JSON.stringify(replyJsonSchema(replyShapeOf(call), "claude"))}`,
     ...(spec.kind === "agent" ? [`--agent=${spec.name}`] : []),
     ...(spec.model ? [`--model=${spec.model}`] : []),
@@ -40,14 +48,14 @@ export function claudeArgs(spec: ClaudeSpec, call: AgentCall, readRules: readonl
   ];
 }
 
-function toolArgs(spec: ClaudeSpec, call: AgentCall): string[] {
+function toolArgs(call: AgentCall): string[] {
   const edits = mayEdit(call);
   const tools = [
     ...READING,
     ...(edits ? EDITING : []),
     // Unasked, the shell runs only what reads and what the user has allowed; but their `npm test` runs the tree's code.
     ...(call.untrusted ? [] : ["Bash"]),
-    ...(spec.kind === "skill" ? ["Skill"] : []),
+    ...(call.spec.kind === "skill" ? ["Skill"] : []),
   ];
   return [
     `--tools=${tools}`,

@@ -2,48 +2,63 @@ import { type AgentReply, type Failure, failure } from "../../engine/state/repli
 import { installHint, matchName } from "../names.ts";
 import { readModelReply } from "../replies/model-reply.ts";
 import { replyShapeOf } from "../roles.ts";
-import type { AgentCall, AgentOutcome } from "../types.ts";
-import { type ClaudeSpec, claudeArgs } from "./claude-args.ts";
+import type { AgentCall, AgentOutcome, Client } from "../types.ts";
+import { CLAUDE_CODE, claudeArgs } from "./claude-args.ts";
 import { type ClaudeResult, errorKindIn, resultIn, skillsIn, usageIn, usesOf } from "./claude-events.ts";
 import { type ClientRun, crashOf, quote, runClient } from "./client-process.ts";
 import { referenceRules } from "./reference-files.ts";
+import { withRetries } from "./retry.ts";
 import { vendorFailure } from "./vendor-failure.ts";
 
+export const claude: Client = {
+  takes: "model",
+  call: withRetries(callClaude),
+  program: CLAUDE_CODE,
+  onHost: true,
+  needsApproval: false,
+};
+export const agent: Client = { ...claude, takes: "name" };
+export const skill = agent;
+
 /** One run of `claude -p`. */
-export async function callClaude(spec: ClaudeSpec, call: AgentCall): Promise<AgentOutcome> {
-  const readRules = "name" in spec ? await referenceRules(spec.name, call) : [];
-  const run = await runClient("claude", claudeArgs(spec, call, readRules), {
+async function callClaude(call: AgentCall): Promise<AgentOutcome> {
+  const readRules = call.spec.name ? await referenceRules(call.spec.name, call) : [];
+  const run = await runClient(CLAUDE_CODE, claudeArgs(call, readRules), {
     cwd: call.root,
     // As plain text: with stream-json input, an unknown agent is silently replaced by the default one.
     input: call.request.prompt,
-    env: envOf(spec, call),
+    env: envOf(call),
     timeoutMs: call.timeoutMs,
     signal: call.signal,
     onSpawn: call.onSpawn,
   });
-  return { reply: run.interruption ?? replyOf(spec, call, run), usage: usageIn(run.events) };
+  return { reply: run.interruption ?? replyOf(call, run), usage: usageIn(run.events) };
 }
 
-function envOf(spec: ClaudeSpec, call: AgentCall): Record<string, string | undefined> {
+function envOf(call: AgentCall): Record<string, string | undefined> {
   const mentionsPath = /(?<![\w@])@[^\s@]/.test(call.request.prompt);
   return {
     // The variable would win over the flag.
-    ...(spec.effort && { CLAUDE_CODE_EFFORT_LEVEL: undefined }),
+    ...(call.spec.effort && { CLAUDE_CODE_EFFORT_LEVEL: undefined }),
     // An `@path` in quoted text would attach that file, from anywhere on the disk. Only when it is needed, since
     // this also withholds the CLAUDE.md files of subfolders.
     ...((call.untrusted || mentionsPath) && { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" }),
   };
 }
 
-function replyOf(spec: ClaudeSpec, call: AgentCall, run: ClientRun): AgentReply {
+function replyOf(call: AgentCall, run: ClientRun): AgentReply {
+  const { kind, name } = call.spec;
   const result = resultIn(run.events);
   if (!result) {
     return /--agent .* not found/.test(run.stderr)
-      ? failure("unavailable", `Claude Code said: ${quote(run.stderr)} ${installHint(spec)}`)
-      : crashOf("claude", run);
+      ? failure(
+          "unavailable",
+          `Claude Code said: ${quote(run.stderr)} ${name ? installHint({ kind, name }) : CLAUDE_CODE.install}`,
+        )
+      : crashOf(CLAUDE_CODE, run);
   }
   const read = (value: unknown) => readModelReply(replyShapeOf(call), value, call.root);
-  const skipped = spec.kind === "skill" ? skillFailure(spec.name, run.events) : undefined;
+  const skipped = kind === "skill" && name ? skillFailure(name, run.events) : undefined;
 
   if (result.subtype === "error_max_budget_usd") {
     // The client drops the reply that crosses the cap, though it has been paid for.
@@ -64,7 +79,7 @@ function errorOf(result: ClaudeResult, events: unknown[]): Failure {
     case "error_max_structured_output_retries":
       return failure("bad-reply", `Claude Code said: ${quote(words)}`);
     default:
-      return vendorFailure("claude", words, { status: result.api_error_status, kind: errorKindIn(events) });
+      return vendorFailure(CLAUDE_CODE, words, { status: result.api_error_status, kind: errorKindIn(events) });
   }
 }
 

@@ -3,11 +3,7 @@ import type * as z from "zod";
 import { type Failure, failure } from "../../engine/state/replies.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../../system/process/run-process.ts";
 import { clip, oneLine, tryJson } from "../../text.ts";
-import { installHint } from "../names.ts";
-
-export type Client = "claude" | "codex";
-
-export const CLIENT_NAMES: Record<Client, string> = { claude: "Claude Code", codex: "Codex" };
+import type { Program } from "../types.ts";
 
 // A client's events repeat every file that its model reads.
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -22,14 +18,14 @@ export interface ClientRun extends ProcessResult {
   interruption: Failure | undefined;
 }
 
-export async function runClient(client: Client, args: readonly string[], request: ClientRequest): Promise<ClientRun> {
-  const result = await runProcess({ ...request, command: [client, ...args], maxOutputBytes: MAX_OUTPUT_BYTES });
+export async function runClient(client: Program, args: readonly string[], request: ClientRequest): Promise<ClientRun> {
+  const result = await runProcess({ ...request, command: [client.command, ...args], maxOutputBytes: MAX_OUTPUT_BYTES });
   const events = result.stdout.split("\n").flatMap((line) => tryJson(line) ?? []);
   return { ...result, events, interruption: interruptionOf(client, result, request) };
 }
 
-function interruptionOf(client: Client, result: ProcessResult, request: ClientRequest): Failure | undefined {
-  const name = CLIENT_NAMES[client];
+function interruptionOf(client: Program, result: ProcessResult, request: ClientRequest): Failure | undefined {
+  const name = client.title;
   switch (result.ending) {
     case "exited":
     case "too-much-output":
@@ -43,17 +39,17 @@ function interruptionOf(client: Client, result: ProcessResult, request: ClientRe
     case "not-started":
       // A missing folder and a missing program are the same error to the system.
       return existsSync(request.cwd)
-        ? failure("unavailable", `${name} could not start: ${quote(result.stderr)} ${installHint({ kind: client })}`)
+        ? failure("unavailable", `${name} could not start: ${quote(result.stderr)} ${client.install}`)
         : failure("failed", `${name} could not start: the folder ${request.cwd} does not exist.`);
   }
 }
 
 /** A client that ends before its first event refused its flags or its settings, and would do so again. */
-export function crashOf(client: Client, run: ClientRun): Failure {
+export function crashOf(client: Program, run: ClientRun): Failure {
   const ending = run.exitCode === null ? "was killed" : `exited with code ${run.exitCode}`;
-  const said = `${CLIENT_NAMES[client]} ${ending} without an answer: ${quote(run.stderr || "it printed no reason")}`;
+  const said = `${client.title} ${ending} without an answer: ${quote(run.stderr || "it printed no reason")}`;
   return run.events.length === 0 && run.exitCode !== null
-    ? failure("unavailable", `${said} Check that \`${client}\` is up to date and starts in this folder.`)
+    ? failure("unavailable", `${said} Check that \`${client.command}\` is up to date and starts in this folder.`)
     : failure("failed", said);
 }
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type Failure, failure } from "../../engine/state/replies.ts";
 import type { ProcessRequest } from "../../system/process/run-process.ts";
 import { tryJson } from "../../text.ts";
+import type { Program } from "../types.ts";
 import { quote, runClient } from "./client-process.ts";
 
 /** The other ways in which Codex acts outside its sandbox. Plugins bring servers of their own. */
@@ -14,10 +15,11 @@ const serversSchema = z.array(z.object({ name: z.string() }));
  * Codex merges tables, so each must be named; and leaving out the whole config would lose the model's provider.
  */
 export async function withoutOutsideTools(
+  codex: Program,
   request: Omit<ProcessRequest, "command" | "maxOutputBytes">,
 ): Promise<string[] | Failure> {
   const settings = OUTSIDE_TOOLS.map((setting) => `--config=${setting}`);
-  const run = await runClient("codex", ["mcp", "list", "--json", ...settings], request);
+  const run = await runClient(codex, ["mcp", "list", "--json", ...settings], request);
   if (run.interruption) return run.interruption;
   const servers = run.exitCode === 0 ? serversSchema.safeParse(tryJson(run.stdout)).data : undefined;
   if (!servers) {

@@ -6,15 +6,22 @@ import { type AgentReply, failure } from "../../engine/state/replies.ts";
 import { tryJson } from "../../text.ts";
 import { readModelReply, replyJsonSchema } from "../replies/model-reply.ts";
 import { mayEdit, replyShapeOf } from "../roles.ts";
-import type { AgentCall, AgentOutcome } from "../types.ts";
+import type { AgentCall, AgentOutcome, Client, Program } from "../types.ts";
 import { type ClientRun, crashOf, eventsLike, quote, runClient } from "./client-process.ts";
 import { withoutOutsideTools } from "./codex-servers.ts";
+import { withRetries } from "./retry.ts";
 import { vendorFailure } from "./vendor-failure.ts";
 
-interface Tuning {
-  model?: string;
-  effort?: string;
-}
+export const CODEX: Program = {
+  command: "codex",
+  title: "Codex",
+  use: "the codex agent",
+  install: "Install Codex with `npm install -g @openai/codex`, and check that `codex` is on the PATH.",
+  logIn: "codex login",
+  models: /gpt|codex|^o\d/i,
+};
+
+export const codex: Client = { takes: "model", call: withRetries(callCodex), program: CODEX };
 
 const messageEvent = z.object({
   type: z.literal("item.completed"),
@@ -25,15 +32,15 @@ const usageEvent = z.object({ usage: z.object({ input_tokens: z.number(), output
 const failedEvent = z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) });
 
 /** One run of `codex exec`, in its sandbox. */
-export async function callCodex(tuning: Tuning, call: AgentCall): Promise<AgentOutcome> {
+async function callCodex(call: AgentCall): Promise<AgentOutcome> {
   const scratch = await mkdtemp(join(tmpdir(), "code-improver-codex-"));
   try {
     const schemaFile = join(scratch, "reply-schema.json");
     await writeFile(schemaFile, JSON.stringify(replyJsonSchema(replyShapeOf(call), "strict")));
     const supervised = { timeoutMs: call.timeoutMs, signal: call.signal, onSpawn: call.onSpawn };
-    const limits = call.untrusted ? await withoutOutsideTools({ ...supervised, cwd: scratch }) : [];
+    const limits = call.untrusted ? await withoutOutsideTools(CODEX, { ...supervised, cwd: scratch }) : [];
     if (!Array.isArray(limits)) return { reply: limits, usage: { tokens: null, cost_usd: null } };
-    const run = await runClient("codex", [...codexArgs(tuning, call, schemaFile), ...limits, "-"], {
+    const run = await runClient(CODEX, [...codexArgs(call, schemaFile), ...limits, "-"], {
       // No setting keeps Codex from the skills in its working folder, so it meets an untrusted tree from outside.
       cwd: call.untrusted ? scratch : call.root,
       input: call.untrusted ? `${directionsTo(call.root)}\n\n${call.request.prompt}` : call.request.prompt,
@@ -54,7 +61,8 @@ function directionsTo(root: string): string {
   );
 }
 
-function codexArgs({ model, effort }: Tuning, call: AgentCall, schemaFile: string): string[] {
+function codexArgs(call: AgentCall, schemaFile: string): string[] {
+  const { model, effort } = call.spec;
   const settings = [
     // Otherwise the user's settings may let a command out of the sandbox on request.
     'approval_policy="never"',
@@ -80,8 +88,8 @@ function codexArgs({ model, effort }: Tuning, call: AgentCall, schemaFile: strin
 
 function replyOf(call: AgentCall, run: ClientRun): AgentReply {
   const failed = eventsLike(failedEvent, run.events).at(-1);
-  if (failed) return vendorFailure("codex", failed.error.message);
-  if (eventsLike(completedEvent, run.events).length === 0) return crashOf("codex", run);
+  if (failed) return vendorFailure(CODEX, failed.error.message);
+  if (eventsLike(completedEvent, run.events).length === 0) return crashOf(CODEX, run);
 
   const said = eventsLike(messageEvent, run.events).at(-1)?.item.text ?? "";
   // Codex does not check the reply against the schema, and a provider that ignores it tends to add a fence.

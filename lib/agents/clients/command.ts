@@ -12,7 +12,7 @@ import { MAX_REPLY_BYTES } from "../replies/limits.ts";
 import { placeReports } from "../replies/place-reports.ts";
 import { tooLarge } from "../replies/refusal.ts";
 import { plainText } from "../replies/split-output.ts";
-import type { AgentCall, AgentOutcome } from "../types.ts";
+import type { AgentCall, AgentOutcome, Client } from "../types.ts";
 
 const TAIL_CHARS = 2000;
 /** A shell's "cannot execute" and "not found", and the latter from cmd.exe. */
@@ -21,6 +21,8 @@ const RATE_LIMITED =
   /(?<![\w/\\-])rate[ _-]?limit(?:ed|[ _]?(?:exceeded|reached|error))(?!\.?\w)|too many requests|(?:quota|usage limit) (?:exceeded|reached)|exceeded your (?:current )?quota/i;
 /** A line in which a linter names a place or quotes code. */
 const ABOUT_CODE = /\.\w+:\d+|^\W*\d+ *[|│:]/;
+
+export const command: Client = { takes: "command", call: (call) => callCommand(call.spec.command ?? "", call) };
 
 export async function callCommand(command: string, call: AgentCall): Promise<AgentOutcome> {
   const { request, root } = call;

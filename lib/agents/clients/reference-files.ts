@@ -3,6 +3,7 @@ import { join, resolve, sep } from "node:path";
 import * as z from "zod";
 import { tryJson } from "../../text.ts";
 import type { AgentCall } from "../types.ts";
+import { CLAUDE_CODE } from "./claude-args.ts";
 import { eventsLike, runClient } from "./client-process.ts";
 
 const LISTING_TIMEOUT_MS = 30_000;
@@ -16,7 +17,7 @@ const pluginEntry = z.object({ id: z.string(), installPath: z.string(), readFrom
 export async function referenceRules(name: string, call: AgentCall): Promise<string[]> {
   const { signal, onSpawn } = call;
   const timeoutMs = Math.min(call.timeoutMs, LISTING_TIMEOUT_MS);
-  const run = await runClient("claude", ["plugin", "list", "--json"], { cwd: tmpdir(), signal, onSpawn, timeoutMs });
+  const run = await runClient(CLAUDE_CODE, ["plugin", "list", "--json"], { cwd: tmpdir(), signal, onSpawn, timeoutMs });
   const prefix = name.includes(":") ? `${name.split(":")[0]}@` : "";
   const installed = eventsLike(pluginEntry, [tryJson(run.stdout)].flat())
     .filter(({ id }) => id.startsWith(prefix))

@@ -1,5 +1,6 @@
 import { type Failure, failure } from "../../engine/state/replies.ts";
-import { CLIENT_NAMES, type Client, quote } from "./client-process.ts";
+import type { Program } from "../types.ts";
+import { quote } from "./client-process.ts";
 
 type Trouble = "login" | "model" | "outdated" | "limit" | "filter" | "outage";
 
@@ -9,8 +10,6 @@ export interface ErrorFacts {
   /** Claude Code's own name for the error. */
   kind?: string | null;
 }
-
-const LOG_IN: Record<Client, string> = { claude: "claude auth login", codex: "codex login" };
 
 const KINDS = new Map<string, Trouble>([
   ["authentication_failed", "login"],
@@ -35,18 +34,18 @@ const WORDS: [Trouble, RegExp][] = [
 ];
 
 /** Only for what a client says of a failed request: a model's own text may well mention a rate limit. */
-export function vendorFailure(client: Client, words: string, facts: ErrorFacts = {}): Failure {
-  const said = `${CLIENT_NAMES[client]} said: ${quote(words)}`;
+export function vendorFailure(client: Program, words: string, facts: ErrorFacts = {}): Failure {
+  const said = `${client.title} said: ${quote(words)}`;
   switch (troubleOf(words, facts)) {
     case "outdated":
-      return failure("unavailable", `${said} Update ${CLIENT_NAMES[client]}, or name another model.`);
+      return failure("unavailable", `${said} Update ${client.title}, or name another model.`);
     case "filter":
       return failure(
         "failed",
         `${said} The vendor's content filter stopped it. Narrow the scope, or name another model.`,
       );
     case "login":
-      return failure("unavailable", `${said} Log in with \`${LOG_IN[client]}\`, or check the API key.`);
+      return failure("unavailable", `${said} Log in with \`${client.logIn}\`, or check the API key.`);
     case "model":
       return failure("unavailable", `${said} Check the model's name and the provider's address.`);
     case "limit":

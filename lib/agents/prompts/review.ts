@@ -51,7 +51,7 @@ export function reviewPrompt(ledger: Ledger, work: ReviewWork, lastChange: strin
   return paragraphs([
     SUBJECTS[mode],
     RULES,
-    agent.kind === "skill" && skillRules(agent.name),
+    agent.kind === "skill" && agent.name && skillRules(agent.name),
     assignmentSection(ledger),
     mode === "plan" && quoted("What the plan is for", ledger.run.settings.topic),
     review &&

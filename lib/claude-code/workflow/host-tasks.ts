@@ -1,3 +1,4 @@
+import { clientOf } from "../../agents/client-table.ts";
 import { OWN_FIXER } from "../../agents/prompts/fixer-rules.ts";
 import { type ReplyShape, replyJsonSchema } from "../../agents/replies/model-reply.ts";
 import { shapeFor } from "../../agents/roles.ts";
@@ -13,12 +14,10 @@ import { digest, type LedgerAddress } from "../../store/ledger-address.ts";
 import { printable } from "../../text.ts";
 import { type HostTask, OWN_REVIEWER, SKILL_RUNNER, TICKET_KEY } from "./protocol.ts";
 
-type HostSpec = Exclude<AgentSpec, { kind: "command" | "conversation" }>;
-export type TaskForHost = Task & { work: AgentWork & { agent: HostSpec } };
+export type TaskForHost = Task & { work: AgentWork };
 
-/** Claude Code runs its own agents and skills. Checks, commands and Codex go to a worker. */
 export function isForHost(task: Task): task is TaskForHost {
-  return isAgentWork(task.work) && ["agent", "skill", "claude"].includes(task.work.agent.kind);
+  return isAgentWork(task.work) && clientOf(task.work.agent)?.onHost === true;
 }
 
 export function shapeOf({ kind, agent }: AgentWork): ReplyShape {
@@ -54,7 +53,7 @@ export async function hostTask(address: LedgerAddress, ledger: Ledger, task: Tas
 }
 
 /** A skill that fixes gets the host's general agent, which has both the Skill tool and the editing ones. */
-function agentTypeOf(spec: HostSpec, reads: boolean): string | undefined {
+function agentTypeOf(spec: AgentSpec, reads: boolean): string | undefined {
   if (spec.kind === "agent") return spec.name;
   if (spec.kind === "skill") return reads ? SKILL_RUNNER : undefined;
   return reads ? OWN_REVIEWER : OWN_FIXER;

@@ -1,3 +1,4 @@
+import { CLAUDE_CODE } from "../../agents/clients/claude-args.ts";
 import { errorKindIn, usageIn } from "../../agents/clients/claude-events.ts";
 import { vendorFailure } from "../../agents/clients/vendor-failure.ts";
 import { type Failure, failure } from "../../engine/state/replies.ts";
@@ -77,7 +78,7 @@ function failureOf({ how, message }: FailureReport, transcript: unknown[]): Fail
     case "no-answer": {
       const error = apiErrorIn(transcript);
       if (!error) return failure("outage", message);
-      return vendorFailure("claude", error.words, { status: error.status, kind: errorKindIn(transcript) });
+      return vendorFailure(CLAUDE_CODE, error.words, { status: error.status, kind: errorKindIn(transcript) });
     }
   }
 }

@@ -21,13 +21,13 @@ export async function onSkillInvoked(event: HookEvent): Promise<void> {
 
 /** A model that cannot find a skill improvises, so its reply counts only if this very agent invoked it. */
 export function unlessImprovised(reply: AgentReply, task: TaskForHost, invoked: readonly string[]): AgentReply {
-  const { agent, kind } = task.work;
-  if (agent.kind !== "skill" || kind === "finalize" || matchName(agent.name, invoked).length > 0) return reply;
-  const reminder = `The skill ${agent.name} was never invoked. Invoke it with the Skill tool, by exactly that name, then follow it. If it cannot be loaded, do not work without it.`;
+  const { kind, name = "" } = task.work.agent;
+  if (kind !== "skill" || task.work.kind === "finalize" || matchName(name, invoked).length > 0) return reply;
+  const reminder = `The skill ${name} was never invoked. Invoke it with the Skill tool, by exactly that name, then follow it. If it cannot be loaded, do not work without it.`;
   const gaveUp = reply.kind === "failure" && reply.cause === "failed";
   if (!gaveUp && task.problems.length === 0) return failure("bad-reply", reminder);
   return failure(
     "unavailable",
-    `The skill ${agent.name} never ran, so it is not installed, or the Skill tool was denied. ${installHint(agent)}`,
+    `The skill ${name} never ran, so it is not installed, or the Skill tool was denied. ${installHint({ kind, name })}`,
   );
 }

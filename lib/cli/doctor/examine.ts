@@ -1,4 +1,6 @@
 import { resolve } from "node:path";
+import { PROGRAMS } from "../../agents/client-table.ts";
+import { CLAUDE_CODE } from "../../agents/clients/claude-args.ts";
 import { parseSpec, type SpecOption } from "../../agents/parse-spec.ts";
 import { messageOf } from "../../errors.ts";
 import { CONFIG_FILE, type Options } from "../../request/config/options.ts";
@@ -10,7 +12,7 @@ import { absent, attempt, type Check, failed, ok } from "./check.ts";
 import { checkHooksEnabled } from "./hooks-enabled.ts";
 import { checkHooksFailOpen } from "./hooks-fail-open.ts";
 import { checkPluginFiles } from "./plugin-files.ts";
-import { checkAgent, checkClient, checkGit, checkNode, checkProgramOf, type Program } from "./programs.ts";
+import { checkAgent, checkClient, checkGit, checkNode, checkProgramOf, GH } from "./programs.ts";
 import { checkRuns, checkStateFolder } from "./state.ts";
 
 export interface Examination {
@@ -54,12 +56,8 @@ async function locate(cwd: string) {
 
 /** A client that an agent's SPEC names is demanded in that agent's own line. */
 function checkClients({ fixer, open_pr: opensPullRequests = false }: Options): Promise<Check[]> {
-  const needed: [Program, boolean][] = [
-    ["claude", fixer === undefined],
-    ["codex", false],
-    ["gh", opensPullRequests],
-  ];
-  return Promise.all(needed.map(([program, isNeeded]) => checkClient(program, isNeeded)));
+  const clients = PROGRAMS.map((program) => checkClient(program, program === CLAUDE_CODE && fixer === undefined));
+  return Promise.all([...clients, checkClient(GH, opensPullRequests)]);
 }
 
 async function checkAgents(options: Options, root: string): Promise<Check[]> {

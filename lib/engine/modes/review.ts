@@ -7,9 +7,6 @@ import type { Persona } from "../state/task.ts";
 
 const PERSONAS: readonly Persona[] = ["author", "reviewer", "security"];
 
-/** Opens the note that names the files for which the parts had no room. */
-export const NOT_READ = "NOT READ, for the size of the change";
-
 /** Review mode: every persona reads every part of the change, once. Blockers make it `capped`, so that it can gate CI. */
 export function nextInReview(ledger: Ledger): Next {
   const { round, settings } = ledger.run;
@@ -26,7 +23,7 @@ export function nextInReview(ledger: Ledger): Next {
 /** A change is not clean for being too large to read. */
 function conclude(ledger: Ledger): Next {
   if (unsettledBlockers(ledger).length > 0) return { outcome: "capped" };
-  if (!ledger.run.notes.some((text) => text.startsWith(NOT_READ))) return { outcome: "converged" };
+  if (!ledger.run.settings.review?.has_unread) return { outcome: "converged" };
   halt(
     ledger,
     "budget",

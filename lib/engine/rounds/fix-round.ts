@@ -11,7 +11,6 @@ import type { FixReply, Verdict } from "../state/replies.ts";
 import { type Work, workerOf } from "../state/task.ts";
 
 const BATCH_SIZE = 25;
-export const FIXER_ASKS = "The fixer says that it needs your decision.";
 
 type FixWork = Extract<Work, { kind: "fix" }>;
 
@@ -84,7 +83,7 @@ function applyVerdict(ledger: Ledger, finding: Finding, verdict: Verdict, fixer:
   const { run } = ledger;
   remember(ledger, finding, verdict.verdict, fixer, verdict.reason);
   if (verdict.verdict === "needs-decision") {
-    park(ledger, finding, "structural-rejection", FIXER_ASKS);
+    park(ledger, finding, "structural-rejection", "The fixer says that it needs your decision.", true);
     return;
   }
   finding.verdict = verdict;

@@ -18,7 +18,7 @@ export function delegate(ledger: Ledger, work: ReviewWork, reply: ReviewReply): 
     briefings: [...work.briefings, ...surplus.map((agent) => ({ agent, report: notRun }))],
     early_findings: [...work.early_findings, ...reply.findings],
   });
-  const { model, effort } = "model" in work.agent || "effort" in work.agent ? work.agent : {};
+  const { model, effort } = work.agent;
   return reply.specialists.slice(0, MAX_SPECIALISTS_A_WAVE).map(({ agent: name, prompt }) => {
     const agent: AgentSpec = { kind: "agent", name, model, effort };
     return { kind: "specialist", agent, for: work.name, prompt };
@@ -30,7 +30,7 @@ export function brief(ledger: Ledger, work: Extract<Work, { kind: "specialist" }
   const { reviewing, pending } = ledger.run;
   const review = reviewing?.awaiting_specialists.find(({ name }) => name === work.for);
   if (!reviewing || !review) return [];
-  review.briefings.push({ agent: "name" in work.agent ? work.agent.name : work.agent.kind, report });
+  review.briefings.push({ agent: work.agent.name ?? work.agent.kind, report });
   if (pending.some((task) => task.work.kind === "specialist" && task.work.for === work.for)) return [];
   reviewing.awaiting_specialists = reviewing.awaiting_specialists.filter((other) => other !== review);
   return [review];

@@ -33,6 +33,8 @@ export const historyEntrySchema = z.object({
   ]),
   by: z.string(),
   text: z.string(),
+  /** It says that only a pin keeps the finding open. */
+  owes_pin: z.boolean().optional(),
 });
 export type HistoryEntry = z.infer<typeof historyEntrySchema>;
 
@@ -64,7 +66,8 @@ export const findingSchema = z.object({
   open_on: z.string(),
   /** Overrides the severity bar: the user demanded the fix, or the late bar let it through. */
   standing: z.enum(["demanded", "waived"]).nullable(),
-  parked: z.object({ type: escalationTypeSchema, why: z.string() }).nullable(),
+  /** `by_fixer`: the fixer asked for the decision. */
+  parked: z.object({ type: escalationTypeSchema, why: z.string(), by_fixer: z.boolean().optional() }).nullable(),
   /** The fixer's verdict that awaits a ruling. */
   verdict: verdictSchema.nullable(),
   /** The tree before the first attempt to fix it. */

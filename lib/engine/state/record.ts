@@ -38,9 +38,10 @@ export function remember(
   event: HistoryEntry["event"],
   by: string,
   text: string,
+  facts?: Pick<HistoryEntry, "owes_pin">,
 ): void {
   const { id: run, round } = ledger.run;
-  finding.history.push({ run, round, event, by, text: clip(text, HISTORY_TEXT_LIMIT) });
+  finding.history.push({ run, round, event, by, text: clip(text, HISTORY_TEXT_LIMIT), ...facts });
 }
 
 export type FindingFacts = Pick<Finding, "origin" | "file" | "line" | "class" | "severity" | "title" | "evidence"> &
@@ -95,9 +96,9 @@ export function reopen(ledger: Ledger, finding: Finding, by: string, why: string
   remember(ledger, finding, "reopened", by, why);
 }
 
-export function park(ledger: Ledger, finding: Finding, type: EscalationType, why: string): void {
+export function park(ledger: Ledger, finding: Finding, type: EscalationType, why: string, by_fixer = false): void {
   finding.status = "parked";
-  finding.parked = { type, why };
+  finding.parked = { type, why, by_fixer };
   remember(ledger, finding, "parked", LOOP, why);
 }
 
@@ -110,7 +111,7 @@ export function unpark(finding: Finding): void {
 export function close(ledger: Ledger, finding: Finding, status: "resolved" | "rejected"): void {
   if (finding.needs_pin) {
     const why = "Only a test that fails without the fix and passes with it, or the user, can close this finding.";
-    if (finding.history.at(-1)?.text !== why) remember(ledger, finding, "still-open", LOOP, why);
+    if (!finding.history.at(-1)?.owes_pin) remember(ledger, finding, "still-open", LOOP, why, { owes_pin: true });
     return;
   }
   finding.status = status;

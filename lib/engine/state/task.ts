@@ -56,6 +56,8 @@ export const taskSchema = z.object({
   delay_ms: z.number(),
   /** What was wrong with each reply that this ticket has had so far. */
   problems: z.array(z.string()),
+  /** One of them was new files that it had not declared. */
+  asked_to_declare: z.boolean().optional(),
 });
 export type Task = z.infer<typeof taskSchema>;
 
