@@ -2,13 +2,14 @@ import { formatSpec } from "../engine/state/agent-spec.ts";
 import { failure, UNKNOWN_USAGE } from "../engine/state/replies.ts";
 import { messageOf } from "../errors.ts";
 import { clientOf } from "./client-table.ts";
+import { withRetries } from "./clients/retry.ts";
 import type { AgentCall, AgentOutcome } from "./types.ts";
 
 /** Runs one agent to its end. Never throws: whatever goes wrong is a failure with its cause. */
 export async function callAgent(call: AgentCall): Promise<AgentOutcome> {
   try {
     const client = clientOf(call.spec);
-    if (client) return await client.call(call);
+    if (client) return await (client.program ? withRetries(call, client.call) : client.call(call));
     const message = `There is no ${call.spec.kind} here. Run this inside Claude Code, or name another agent.`;
     return { reply: failure("unavailable", message), usage: UNKNOWN_USAGE };
   } catch (error) {

@@ -8,6 +8,7 @@ import { clientOf } from "./client-table.ts";
 import { CLAUDE_CODE, childArgs } from "./clients/claude-args.ts";
 import { crashOf, eventsLike, runClient } from "./clients/client-process.ts";
 import { installHint, matchName } from "./names.ts";
+import type { AgentCall } from "./types.ts";
 
 const START_TIMEOUT_MS = 60_000;
 
@@ -16,12 +17,7 @@ export interface Installed {
   skills: string[];
 }
 
-export interface LookupOptions {
-  cwd: string;
-  pluginDirs: readonly string[];
-  /** As in a call: the folder's own settings, agents and skills are left out. */
-  untrusted: boolean;
-}
+export type LookupOptions = Pick<AgentCall, "pluginDirs" | "untrusted"> & { cwd: string };
 
 const names = z.array(z.object({ name: z.string() }).transform(({ name }) => name));
 const listingEvent = z.object({ response: z.object({ response: z.object({ agents: names, commands: names }) }) });

@@ -5,7 +5,7 @@ import { clip } from "../text.ts";
 
 export type { SpecOption };
 
-const FORMS = "Write agent:<plugin:name>, skill:<plugin:name>, claude[:model], codex[:model] or command:<shell line>.";
+import { clientOf, SPEC_FORMS } from "./client-table.ts";
 
 export function parseSpec(option: SpecOption): AgentSpec {
   if (typeof option !== "string") {
@@ -15,19 +15,17 @@ export function parseSpec(option: SpecOption): AgentSpec {
   const [prefix = "", ...rest] = option.split(":");
   const kind = prefix.trim().toLowerCase();
   const value = rest.join(":").trim();
-  switch (kind) {
-    case "agent":
-    case "skill":
+  const client = clientOf({ kind });
+  if (!client) throw wrong(option, "it does not start with a known kind");
+  switch (client.takes) {
+    case "name":
       return { kind, name: argument(value, "name", option) };
-    case "claude":
-    case "codex":
+    case "model":
       return rest.length > 0 ? { kind, model: argument(value, "model", option) } : { kind };
     case "command":
       if (value === "") throw wrong(option, "its shell line is empty");
       if (value.includes("\0")) throw wrong(option, "its shell line holds a NUL character");
-      return { kind, command: value };
-    default:
-      throw wrong(option, "it does not start with a known kind");
+      return { kind, command: value, ...(client.startsModel && { is_model: true }) };
   }
 }
 
@@ -41,5 +39,5 @@ function argument(written: string, what: string, spec: string): string {
 }
 
 function wrong(spec: string, why: string): InputError {
-  return new InputError(`${JSON.stringify(clip(spec, 200))} names no agent: ${why}.`, FORMS);
+  return new InputError(`${JSON.stringify(clip(spec, 200))} names no agent: ${why}.`, `Write ${SPEC_FORMS}.`);
 }

@@ -51,7 +51,7 @@ export interface Client {
   /** What follows the colon: a model, which may be left out; a name that Claude Code lists; or a shell line. */
   takes: "model" | "name" | "command";
   call(call: AgentCall): Promise<AgentOutcome>;
-  /** Looked for before a run, and by `doctor`. */
+  /** Looked for before a run and by `doctor`, and called again after an outage. */
   program?: Program;
   /** Its shell line starts a model. Otherwise it starts a tool, which is never asked to repair a reply. */
   startsModel?: true;

@@ -1,4 +1,4 @@
-import { CLIENT_NAMES, type Client } from "../agents/clients/client-process.ts";
+import { clientOf } from "../agents/client-table.ts";
 import { findClient } from "../agents/installed.ts";
 import { parseSpec } from "../agents/parse-spec.ts";
 import type { Mode } from "../engine/state/settings.ts";
@@ -23,14 +23,15 @@ export async function modeOptions(root: string, mode: Mode, given: GivenOptions,
 /** The options with a reviewer, and a note on it if it is one that the user did not name. */
 export async function withReviewer(
   options: Options,
-  preferred: Client,
+  preferred: "claude" | "codex",
 ): Promise<{ options: Options; notes: string[] }> {
   if (options.reviewer?.length) return { options, notes: [] };
   const isInstalled = (await findClient(preferred)) !== null;
   const other = preferred === "codex" ? "claude" : "codex";
+  const title = clientOf({ kind: preferred })?.program?.title;
   const why = isInstalled
-    ? `The reviewer is ${preferred}, since ${CLIENT_NAMES[preferred]} is installed.`
-    : `The reviewer is a fresh ${other}, since ${CLIENT_NAMES[preferred]} is not installed.`;
+    ? `The reviewer is ${preferred}, since ${title} is installed.`
+    : `The reviewer is a fresh ${other}, since ${title} is not installed.`;
   return {
     options: { ...options, reviewer: [isInstalled ? preferred : other] },
     notes: [`${why} --reviewer names another.`],

@@ -84,7 +84,7 @@ export function settingsFrom(
 
 /** A model named in the SPEC itself wins over the role's. */
 function tune(spec: AgentSpec, model: string | undefined, effort: string | undefined): AgentSpec {
-  if (spec.kind === "command" || spec.kind === "conversation") return spec;
+  if (!isModel(spec) || spec.kind === "conversation") return spec;
   return { ...spec, model: spec.model ?? model, effort: effort ?? spec.effort };
 }
 

@@ -7,12 +7,11 @@ import { CLAUDE_CODE, claudeArgs } from "./claude-args.ts";
 import { type ClaudeResult, errorKindIn, resultIn, skillsIn, usageIn, usesOf } from "./claude-events.ts";
 import { type ClientRun, crashOf, quote, runClient } from "./client-process.ts";
 import { referenceRules } from "./reference-files.ts";
-import { withRetries } from "./retry.ts";
 import { vendorFailure } from "./vendor-failure.ts";
 
 export const claude: Client = {
   takes: "model",
-  call: withRetries(callClaude),
+  call: callClaude,
   program: CLAUDE_CODE,
   onHost: true,
   needsApproval: false,

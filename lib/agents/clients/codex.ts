@@ -9,7 +9,6 @@ import { mayEdit, replyShapeOf } from "../roles.ts";
 import type { AgentCall, AgentOutcome, Client, Program } from "../types.ts";
 import { type ClientRun, crashOf, eventsLike, quote, runClient } from "./client-process.ts";
 import { withoutOutsideTools } from "./codex-servers.ts";
-import { withRetries } from "./retry.ts";
 import { vendorFailure } from "./vendor-failure.ts";
 
 export const CODEX: Program = {
@@ -21,7 +20,7 @@ export const CODEX: Program = {
   models: /gpt|codex|^o\d/i,
 };
 
-export const codex: Client = { takes: "model", call: withRetries(callCodex), program: CODEX };
+export const codex: Client = { takes: "model", call: callCodex, program: CODEX };
 
 const messageEvent = z.object({
   type: z.literal("item.completed"),

@@ -1,17 +1,16 @@
 import pRetry from "p-retry";
 import { failure, UNKNOWN_USAGE, type Usage } from "../../engine/state/replies.ts";
-import type { AgentCall, AgentOutcome, Client } from "../types.ts";
+import type { AgentCall, AgentOutcome } from "../types.ts";
 
 const BACKOFF = { retries: 2, minTimeout: 1000, factor: 2 };
 /** An outage that took longer than this to report has been through the client's own minutes of retries. */
 const QUICK_FAILURE_MS = 30_000;
 
 /** Tries again after an outage. The attempts share the call's time and cost, and their usage is added up. */
-export function withRetries(attempt: Client["call"]): Client["call"] {
-  return (call) => retry(call, attempt);
-}
-
-async function retry(call: AgentCall, attempt: Client["call"]): Promise<AgentOutcome> {
+export async function withRetries(
+  call: AgentCall,
+  attempt: (call: AgentCall) => Promise<AgentOutcome>,
+): Promise<AgentOutcome> {
   const start = Date.now();
   const outage = new Error("The vendor is down.");
   let reply: AgentOutcome["reply"] = failure("failed", "The call was cancelled.");

@@ -1,4 +1,4 @@
-import { type Failure, failure } from "../../engine/state/replies.ts";
+import { type Failure, type FailureCause, failure } from "../../engine/state/replies.ts";
 import type { Program } from "../types.ts";
 import { quote } from "./client-process.ts";
 
@@ -36,25 +36,18 @@ const WORDS: [Trouble, RegExp][] = [
 /** Only for what a client says of a failed request: a model's own text may well mention a rate limit. */
 export function vendorFailure(client: Program, words: string, facts: ErrorFacts = {}): Failure {
   const said = `${client.title} said: ${quote(words)}`;
-  switch (troubleOf(words, facts)) {
-    case "outdated":
-      return failure("unavailable", `${said} Update ${client.title}, or name another model.`);
-    case "filter":
-      return failure(
-        "failed",
-        `${said} The vendor's content filter stopped it. Narrow the scope, or name another model.`,
-      );
-    case "login":
-      return failure("unavailable", `${said} Log in with \`${client.logIn}\`, or check the API key.`);
-    case "model":
-      return failure("unavailable", `${said} Check the model's name and the provider's address.`);
-    case "limit":
-      return failure("rate-limited", `${said} Run again once the limit has reset or been raised.`);
-    case "outage":
-      return failure("outage", `${said} Check the network and the vendor's status, then run again.`);
-    case undefined:
-      return failure("failed", said);
-  }
+  const failures: Record<Trouble, [cause: FailureCause, remedy: string]> = {
+    outdated: ["unavailable", `Update ${client.title}, or name another model.`],
+    filter: ["failed", "The vendor's content filter stopped it. Narrow the scope, or name another model."],
+    login: ["unavailable", `Log in with \`${client.logIn}\`, or check the API key.`],
+    model: ["unavailable", "Check the model's name and the provider's address."],
+    limit: ["rate-limited", "Run again once the limit has reset or been raised."],
+    outage: ["outage", "Check the network and the vendor's status, then run again."],
+  };
+  const trouble = troubleOf(words, facts);
+  if (!trouble) return failure("failed", said);
+  const [cause, remedy] = failures[trouble];
+  return failure(cause, `${said} ${remedy}`);
 }
 
 function troubleOf(words: string, facts: ErrorFacts): Trouble | undefined {

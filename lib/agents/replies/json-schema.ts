@@ -4,15 +4,14 @@ import { reportSchema, rulingSchema, specialistRequestSchema, verdictSchema } fr
 const unable = z.string().optional().describe("Only if you could not do the work: why");
 const newFiles = z.array(z.string()).optional().describe("Every file you created");
 const review = z.object({ findings: z.array(reportSchema), rulings: z.array(rulingSchema), unable });
+const specialists = z.array(specialistRequestSchema).optional().describe("Agents to run before you give your review");
 
 const SHAPES = {
-  review,
-  "delegating-review": review.extend({
-    specialists: z.array(specialistRequestSchema).optional().describe("Agents to run before you give your review"),
-  }),
-  fix: z.object({ verdicts: z.array(verdictSchema), new_files: newFiles }),
-  specialist: z.object({ report: z.string(), unable }),
-  finalize: z.object({ summary: z.string(), new_files: newFiles }),
+  review: { schema: review, empty: { findings: [], rulings: [] } },
+  "delegating-review": { schema: review.extend({ specialists }), empty: { findings: [], rulings: [] } },
+  fix: { schema: z.object({ verdicts: z.array(verdictSchema), new_files: newFiles }), empty: { verdicts: [] } },
+  specialist: { schema: z.object({ report: z.string(), unable }), empty: { report: "" } },
+  finalize: { schema: z.object({ summary: z.string(), new_files: newFiles }), empty: { summary: "" } },
 };
 export type ReplyShape = keyof typeof SHAPES;
 
@@ -20,7 +19,7 @@ type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 /** "claude" allows extra keys, since the hook adds some. "strict" keeps to OpenAI's rules for structured output. */
 export function replyJsonSchema(shape: ReplyShape, flavour: "claude" | "strict"): object {
-  const { $schema: _draft, ...schema } = z.toJSONSchema(SHAPES[shape], {
+  const { $schema: _draft, ...schema } = z.toJSONSchema(SHAPES[shape].schema, {
     target: "draft-7",
     io: "input",
     override: ({ jsonSchema }) => {
@@ -32,17 +31,7 @@ export function replyJsonSchema(shape: ReplyShape, flavour: "claude" | "strict")
 
 /** The least value that the "claude" schema accepts. */
 export function emptyReply(shape: ReplyShape): object {
-  switch (shape) {
-    case "review":
-    case "delegating-review":
-      return { findings: [], rulings: [] };
-    case "fix":
-      return { verdicts: [] };
-    case "specialist":
-      return { report: "" };
-    case "finalize":
-      return { summary: "" };
-  }
+  return SHAPES[shape].empty;
 }
 
 function strict(schema: JsonSchema): JsonSchema {

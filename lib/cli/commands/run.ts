@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import { SPEC_FORMS } from "../../agents/client-table.ts";
 import { planImprove } from "../../request/plan-improve.ts";
 import { addLoopFlags, optionsFromFlags, runFlags } from "../flags.ts";
 import { runAndShow } from "../run-to-end.ts";
 
 const HELP = `
-A SPEC is claude[:model], codex[:model], agent:<plugin:name>, skill:<plugin:name> or command:<shell line>.
+A SPEC is ${SPEC_FORMS}.
 
 Examples:
   code-improver run src --reviewer claude --scope 'src/**' --scope 'tests/**' --check 'npm test'

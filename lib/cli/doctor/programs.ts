@@ -2,7 +2,7 @@ import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import manifest from "../../../package.json" with { type: "json" };
 import { findClient, resolveInstalled } from "../../agents/installed.ts";
-import { installHint } from "../../agents/names.ts";
+import type { Program } from "../../agents/types.ts";
 import { type AgentSpec, formatSpec } from "../../engine/state/agent-spec.ts";
 import { gitVersion } from "../../system/git/repository.ts";
 import { runProcess } from "../../system/process/run-process.ts";
@@ -12,12 +12,12 @@ import { absent, type Check, failed, ok } from "./check.ts";
 const OLDEST_GIT = "2.32";
 const LOOKUP_TIMEOUT_MS = 10_000;
 
-const CLIENTS = {
-  claude: { name: "Claude Code", use: "the plugin and the default fixer", hint: installHint({ kind: "claude" }) },
-  codex: { name: "Codex", use: "the codex agent", hint: installHint({ kind: "codex" }) },
-  gh: { name: "gh", use: "pull requests on GitHub", hint: "Install it from cli.github.com, and run `gh auth login`." },
+export const GH = {
+  command: "gh",
+  title: "gh",
+  use: "pull requests on GitHub",
+  install: "Install it from cli.github.com, and run `gh auth login`.",
 };
-export type Program = keyof typeof CLIENTS;
 
 export function checkNode(version = process.versions.node): Check {
   const wanted = manifest.engines.node;
@@ -32,19 +32,19 @@ export async function checkGit(): Promise<Check[]> {
   return [failed("git", `${version ?? "Its version"} is too old. Install ${OLDEST_GIT} or later.`)];
 }
 
-export async function checkClient(program: Program, isNeeded: boolean): Promise<Check> {
-  const { name, use, hint } = CLIENTS[program];
-  const found = await findClient(program);
+export async function checkClient(program: Pick<Program, keyof typeof GH>, isNeeded: boolean): Promise<Check> {
+  const { command, title: name, use, install } = program;
+  const found = await findClient(command);
   if (found) return ok(name, found.version);
   return isNeeded
-    ? failed(name, `not found, and needed for ${use}. ${hint}`)
+    ? failed(name, `not found, and needed for ${use}. ${install}`)
     : absent(name, `not found; only for ${use}`);
 }
 
 /** Asks Claude Code for its listing at most, which calls no model. A `command:` line is never run. */
 export async function checkAgent(role: string, spec: AgentSpec, cwd: string, pluginDirs: readonly string[]) {
   const name = `${role} ${formatSpec(spec)}`;
-  if (spec.kind === "command") return checkProgramOf(name, spec.command, cwd);
+  if (spec.command) return checkProgramOf(name, spec.command, cwd);
   const found = await resolveInstalled([spec], { cwd, pluginDirs, untrusted: false });
   return Array.isArray(found) ? ok(name, `installed as ${found.map(formatSpec).join()}`) : failed(name, found.message);
 }

@@ -1,5 +1,5 @@
 import type { Ledger } from "../../engine/state/ledger.ts";
-import { currentRound, type Phase, phaseOf } from "../../engine/state/phase.ts";
+import { currentRound, phaseOf } from "../../engine/state/phase.ts";
 import { decisionsInForce } from "../../engine/state/queries.ts";
 import type { Signal } from "../../engine/state/run.ts";
 import { activityOf, headline, roundLine } from "../../engine/wording.ts";
@@ -24,7 +24,7 @@ export function statusOf(ledger: Ledger, now: number, pending: Pending = {}) {
   const { run, result } = ledger;
   const { settings } = run;
   const state = stateOf(ledger, now);
-  const phase: Phase | "dead" = state === "dead" ? state : phaseOf(ledger);
+  const phase = state === "dead" ? state : phaseOf(ledger);
   const until = state === "running" ? now : Date.parse(run.ended_at ?? run.updated_at);
   return {
     state,

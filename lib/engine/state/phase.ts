@@ -1,10 +1,7 @@
 import type { Ledger } from "./ledger.ts";
-import { type KindOfWork, WORK_KINDS } from "./work-kinds.ts";
+import { WORK_KINDS } from "./work-kinds.ts";
 
-export type Phase =
-  KindOfWork["phase"] | "summarizing" | "done" | "capped" | "escalated" | "cancelled" | "abandoned" | "halted";
-
-export function phaseOf({ run, result }: Ledger): Phase {
+export function phaseOf({ run, result }: Ledger) {
   if (!result) {
     const { phase } = WORK_KINDS[run.pending[0]?.work.kind ?? "setup"];
     if (run.finalizing) return "finalizing";

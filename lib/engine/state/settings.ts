@@ -66,6 +66,8 @@ export const settingsSchema = z.object({
     .object({
       /** The change in pieces, each small enough for one call. */
       parts: z.array(z.string()),
+      /** The parts had no room for some files. */
+      has_unread: z.boolean().optional(),
       /** The tree is someone else's work: none of its settings, hooks or instructions may be loaded. */
       untrusted: z.boolean(),
     })

@@ -5,7 +5,7 @@ export type AgentRole = "review" | "specialist" | "fix" | "finalize";
 /** What work may change. `outputs` are the files that the checks write, and `branch` is a worktree's own git state. */
 export type Changes = "nothing" | "scope" | "plan" | "version" | "dependencies" | "outputs" | "branch";
 
-export interface KindOfWork {
+interface KindOfWork {
   /** An agent in this role, or code. */
   by: AgentRole | "code";
   changes: Changes;

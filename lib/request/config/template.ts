@@ -1,4 +1,5 @@
 import { stringify } from "yaml";
+import { SPEC_FORMS } from "../../agents/client-table.ts";
 import { OPTION_ROWS } from "../../engine/state/option-table.ts";
 import { helpOf } from "./options.ts";
 
@@ -6,7 +7,7 @@ export { proposeCheck } from "./propose-check.ts";
 
 const HEADER = `## Settings for code-improver. Each key is also a flag, spelled with dashes, and the flag wins.
 ## Commit this file: the commands in it are trusted as they stand at HEAD.
-## A SPEC is claude[:model], codex[:model], agent:<plugin:name>, skill:<plugin:name> or command:<shell line>.
+## A SPEC is ${SPEC_FORMS}.
 ## A model is one vendor's: opus as the reviewer_model leaves Codex on its own default, and codex:<model> chooses another.
 ## The values that are commented out are examples.
 `;

@@ -1,10 +1,9 @@
-import { NOT_READ } from "../../engine/modes/review.ts";
 import { matcherFor } from "../../engine/state/scope.ts";
 import { attributeAt, type ScratchGit } from "../../system/git/scratch-git.ts";
 import { listSome } from "../../text.ts";
 
 const REASONS = {
-  size: NOT_READ,
+  size: "NOT READ, for the size of the change",
   deleted: "Deleted, and too large to show",
   lock: "Left out as lock files",
   generated: "Left out as generated",

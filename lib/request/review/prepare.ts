@@ -132,7 +132,7 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
     fixer: { kind: "claude" },
     finalizer: null,
     max_rounds: 1,
-    review: { parts: change.parts, untrusted },
+    review: { parts: change.parts, has_unread: change.leftOut.some(({ why }) => why === "size"), untrusted },
     resume: ["review", ...(request.pull === undefined ? [] : [request.pull]), ...flagsOf({ base, reviewer })],
   });
   return {

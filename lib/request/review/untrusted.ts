@@ -28,7 +28,7 @@ export async function optionsForPullRequest(root: string, base: string, given: O
  * code. So it must be typed for this very review, and name no file that the pull request has changed.
  */
 export function checkCommands(options: Options, given: GivenOptions, changed: readonly string[]): string[] {
-  const commands = (options.reviewer ?? []).map(parseSpec).flatMap((spec) => ("command" in spec ? [spec.command] : []));
+  const commands = (options.reviewer ?? []).flatMap((option) => parseSpec(option).command ?? []);
   if (commands.length === 0) return [];
   if (given.source !== "flags" || !given.options.reviewer) {
     throw new InputError(

@@ -1,3 +1,4 @@
+import { clientOf } from "../../agents/client-table.ts";
 import type { SpecOption } from "../../agents/parse-spec.ts";
 import { parseSpec } from "../../agents/parse-spec.ts";
 import { OPTION_ROWS } from "../../engine/state/option-table.ts";
@@ -50,6 +51,5 @@ export async function untrustedCommands(
 
 function commandOf(option: SpecOption): string | undefined {
   const spec = parseSpec(option);
-  if (spec.kind === "codex") return spec.kind;
-  return spec.kind === "command" ? spec.command : undefined;
+  return clientOf(spec)?.needsApproval === false ? undefined : (spec.command ?? spec.kind);
 }
