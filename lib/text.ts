@@ -1,3 +1,6 @@
+// biome-ignore lint/style/noRestrictedImports: shlex is pure, so the engine and the workflow may reach it.
+export { quote as shellWord } from "shlex";
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
 }
@@ -22,11 +25,6 @@ export function oneLine(text: string): string {
 /** Text as it would be had it been saved with no byte-order mark and with Unix line ends. */
 export function cleanText(text: string): string {
   return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
-}
-
-/** One word for a POSIX shell. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function jsonEscape(character: string): string {

@@ -7,7 +7,8 @@ const sandboxOnly: Plugin = {
   name: "sandbox",
   setup(bundler) {
     bundler.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
-      if (kind === "entry-point") return null;
+      // lib/text.ts passes on shlex, which is pure.
+      if (kind === "entry-point" || path === "shlex") return null;
       const text = `The workflow's sandbox has no I/O and no packages, so it cannot import "${path}". Use \`import type\`, move what you need to a file without that import, or do the work in the hook.`;
       return { errors: [{ text }] };
     });
@@ -23,6 +24,8 @@ export async function bundleWorkflow(entry: string): Promise<string> {
     format: "iife",
     globalName: "workflow",
     platform: "neutral",
+    mainFields: ["main"],
+    preserveSymlinks: true,
     target: "es2022",
     plugins: [sandboxOnly],
     logLevel: "silent",

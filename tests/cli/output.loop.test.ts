@@ -41,12 +41,12 @@ describe("a run that writes to a log", () => {
     const teed = async (log) => {
       const repo = flawed();
       repo.write({ "src/__init__.py": "" });
-      const line = `"$@" 2>&1 | tee ${log}`;
+      const line = `sleep 0.1; "$@" 2>&1 | tee ${log}`;
       const words = [process.execPath, cliPath, "run", "src", ...agents()];
       return (await execa("sh", ["-c", line, "sh", ...words], { cwd: repo.root })).stdout;
     };
     expect(await teed("run.log")).toMatch(/This log is in the working tree.*Round 1: fixing.*\nConverged/s);
-    expect(await teed(makeFolder().path("run.log"))).toMatch(/^Starting.\n\[.*\nConverged/s);
+    expect(await teed(makeFolder().path("run.log"))).toMatch(/^\[.*\nConverged/s);
   });
 
   it("writes to an ignored log as it goes, and outlives a hang-up", async () => {

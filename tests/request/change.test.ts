@@ -112,3 +112,12 @@ test("300 untracked files are all read", async () => {
   repo.write(Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`new/${index}.js`, `NEW ${index}\n`])));
   expect((await changeOf(repo)).text.match(/^\+NEW/gm)).toHaveLength(300);
 });
+
+test("a change to a file saved as UTF-16 is shown as text, in any script", async () => {
+  const wide = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
+  const repo = makeRepo({ "a.ps1": wide("один\r\nдва\r\n") });
+  repo.write({ "a.ps1": wide("один\r\nтри\r\n").swap16() });
+  const { text, notUtf8 } = await changeOf(repo);
+  expect(text).toContain("+++ b/a.ps1\n@@ -1,2 +1,2 @@\n один\n-два\n+три");
+  expect(notUtf8).toEqual([]);
+});

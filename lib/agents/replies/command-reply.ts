@@ -39,7 +39,6 @@ const usageSchema = record({
 export function readCommandReply(role: CommandRole, output: string, root: string): CommandReply {
   let usage = UNKNOWN_USAGE;
   const reply = orBadReply(() => {
-    if (role === "review" && /^\uFFFD\uFFFD.?\0/s.test(output)) throw new Refusal("it is UTF-16; print UTF-8");
     const value = findReply(output, role === "review" ? REVIEW_SIGNS : FIX_SIGNS);
     if (value === undefined) return null;
     // Kept even if the rest is refused: it was spent.

@@ -1,6 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
+import { detect } from "package-manager-detector/detect";
 import * as z from "zod";
 import { decodeFile } from "../../system/decode.ts";
 
@@ -11,7 +12,7 @@ interface Project {
   list(folder: string): Promise<string[]>;
 }
 
-const manifestSchema = z.object({ scripts: z.object({ test: z.string() }), packageManager: z.string().catch("") });
+const manifestSchema = z.object({ scripts: z.object({ test: z.string() }) });
 const PYTHON = process.platform === "win32" ? "python" : "python3";
 
 /** The project's own test command, as far as its files tell. */
@@ -24,18 +25,19 @@ export async function proposeCheck(root: string): Promise<string | null> {
     text: async (...names) => (await Promise.all(names.map(read))).join("\n"),
     list,
   };
-  return (await nodeCheck(project)) ?? (await makeCheck(project)) ?? buildToolCheck(project) ?? pythonCheck(project);
+  return (
+    (await nodeCheck(root, project)) ?? (await makeCheck(project)) ?? buildToolCheck(project) ?? pythonCheck(project)
+  );
 }
 
-async function nodeCheck({ has, text }: Project): Promise<string | null> {
-  const manifest = manifestSchema.safeParse(parse(await text("package.json"))).data;
+async function nodeCheck(root: string, { text }: Project): Promise<string | null> {
+  const saved = await text("package.json");
+  const manifest = manifestSchema.safeParse(parse(saved)).data;
   if (!manifest || /^\s*$|no test specified/i.test(manifest.scripts.test)) return null;
-  const uses = (manager: string, ...lockFiles: string[]) =>
-    manifest.packageManager === "" ? has(...lockFiles) : manifest.packageManager.startsWith(`${manager}@`);
-  if (uses("pnpm", "pnpm-lock.yaml")) return "pnpm test";
-  if (uses("yarn", "yarn.lock")) return "yarn test";
+  const name = (await detect({ cwd: root, stopDir: root, packageJsonParser: () => parse(saved) }))?.name;
   // `bun test` is Bun's own runner, not the project's script.
-  return uses("bun", "bun.lock", "bun.lockb") ? "bun run test" : "npm test";
+  if (name === "bun") return "bun run test";
+  return name === "pnpm" || name === "yarn" ? `${name} test` : "npm test";
 }
 
 async function makeCheck({ text }: Project): Promise<string | null> {

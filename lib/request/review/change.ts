@@ -1,4 +1,4 @@
-import { changedFiles, type FileDiff, fileDiffs, isNotUtf8 } from "../../system/git/file-diffs.ts";
+import { changedFiles, decodedDiff, type FileDiff, fileDiffs, isNotUtf8 } from "../../system/git/file-diffs.ts";
 import { withScratchGit } from "../../system/git/scratch-git.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
 import { broughtByMerge } from "../targets/changed-paths.ts";
@@ -23,7 +23,6 @@ export interface Change {
   notUtf8: string[];
 }
 
-const LEAST_ASCII_IN_UTF16 = 0.3;
 const MOST_UNREADABLE_IN_TEXT = 0.05;
 
 /** The change as reviewers are given it. */
@@ -45,9 +44,10 @@ export function readChange(
     const gathered = new Parts();
     const suspects = new Set<string>();
     let count = 0;
-    for await (const diff of fileDiffs(scratch, mergeBase, tree, MAX_FILE_CHARS)) {
-      const path = paths[count++] ?? "";
+    for await (const raw of fileDiffs(scratch, mergeBase, tree, MAX_FILE_CHARS)) {
+      const { path = "", oldPath = "" } = files[count++] ?? {};
       if (reasons.has(path)) continue;
+      const diff = await decodedDiff(scratch, raw, [`${mergeBase}:${oldPath}`, `${tree}:${path}`], MAX_FILE_CHARS);
       const lines = asReadable(diff);
       if (!lines) reasons.set(path, "binary");
       else if (diff.isCut) reasons.set(path, "size");
@@ -77,11 +77,10 @@ export function readChange(
   });
 }
 
-/** Null for a binary file. Git's own test is a single NUL, which code can carry in a comment and UTF-16 is full of. */
+/** Null for a binary file. Git's own test is a single NUL, which code can carry in a comment. */
 function asReadable({ lines }: FileDiff): string[] | null {
   const text = lines.filter((line) => /^[ +-]/.test(line) && !/^(\+\+\+|---) /.test(line)).join("\n");
-  const share = (pattern: RegExp) => (text.split(pattern).length - 1) / text.length;
-  const isWideText = share(/[ -~]\0/) > LEAST_ASCII_IN_UTF16;
-  if (!isWideText && text.includes("\0") && share(/[\0\uFFFD]/) > MOST_UNREADABLE_IN_TEXT) return null;
-  return lines.map((line) => line.replaceAll("\0", isWideText ? "" : "␀"));
+  const unreadable = (text.split(/[\0\uFFFD]/).length - 1) / text.length;
+  if (text.includes("\0") && unreadable > MOST_UNREADABLE_IN_TEXT) return null;
+  return lines.map((line) => line.replaceAll("\0", "␀"));
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { StringDecoder } from "node:string_decoder";
+import { decodeFile } from "../decode.ts";
 import { git, gitBytes, gitStream } from "./git.ts";
 import type { ScratchGit } from "./scratch-git.ts";
 
@@ -56,6 +57,25 @@ export async function* fileDiffs({ root, options }: ScratchGit, from: string, to
 export async function isNotUtf8({ root, options }: ScratchGit, blob: string): Promise<boolean> {
   const content = await gitBytes(root, ["cat-file", "blob", blob], options).catch(() => null);
   return content !== null && !isUtf8(content);
+}
+
+/** Git compares bytes, so a diff with a NUL is made again from its two blobs' text. Where that has one too, it stays. */
+export async function decodedDiff(
+  { root, options }: ScratchGit,
+  diff: FileDiff,
+  blobs: string[],
+  mostChars: number,
+): Promise<FileDiff> {
+  if (!diff.lines.some((line) => line.includes("\0"))) return diff;
+  const read = (blob: string) => gitBytes(root, ["cat-file", "blob", blob], options).then(decodeFile, () => "");
+  const texts = await Promise.all(blobs.map(read)).catch(() => null);
+  if (!texts?.some(Boolean) || texts.some((text) => text.includes("\0"))) return diff;
+  const store = (input: string) => git(root, ["hash-object", "-w", "--stdin"], { ...options, input });
+  const ids = await Promise.all(texts.map(store));
+  const patch = await git(root, ["diff", ...AS_PLAIN_PATCH, "--no-color", "-U3", ...ids], options);
+  const header = diff.lines.join("\n").replace(/^@@.*/ms, "");
+  const text = header + (/^@@.*/ms.exec(patch)?.[0] ?? "");
+  return { lines: text.slice(0, mostChars).split("\n"), isCut: text.length > mostChars };
 }
 
 async function* linesOf(chunks: AsyncIterable<Buffer>, mostChars: number): AsyncGenerator<string[]> {

@@ -1,3 +1,5 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
 /** Keeps the start and the end of a stream, where a tool names its problem and gives its summary. */
 export class BoundedOutput {
   readonly #maxBytes: number;
@@ -33,7 +35,7 @@ export class BoundedOutput {
   }
 
   text(): string {
-    if (!this.cut) return Buffer.concat([...this.#head, ...this.#tail]).toString();
+    if (!this.cut) return legacyHookDecode(Buffer.concat([...this.#head, ...this.#tail]));
     const tail = Buffer.concat(this.#tail).subarray(this.#headLimit - this.#maxBytes);
     return `${Buffer.concat(this.#head)}\n[${this.#totalBytes - this.#maxBytes} bytes left out]\n${tail}`;
   }

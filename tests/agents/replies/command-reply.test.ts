@@ -78,7 +78,6 @@ describe("a command's review", () => {
     ["a log line amid the YAML", yaml.replace("  - file: src/b", "still working\n$&"), /outside a well-formed reply/],
     ["an empty YAML key", "findings:\n", /findings is missing/],
     ["broken YAML", "findings:\n  - title: a: b\n", /YAML is invalid/],
-    ["UTF-16", Buffer.from(`\uFEFF${CLEAN}`, "utf16le").toString(), /UTF-16/],
   ])("is refused for %s", (_, output, message) => expect(readOutput(output)).toEqual(badReply(message)));
 
   it.each([`unable: no access\nfindings: []\n`, `{"unable": "no access"}`])("fails when it says %j", (output) => {
