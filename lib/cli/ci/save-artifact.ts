@@ -14,13 +14,13 @@ import {
   manifestSchema,
   writeFiles,
 } from "../../run/resume/artifact-files.ts";
-import { pathsOfPatch } from "../../run/resume/patch.ts";
 import { digest, type LedgerAddress, snapshotStore } from "../../store/ledger-address.ts";
 import { withStartLock } from "../../store/lock.ts";
 import { readStored, type Stored } from "../../store/read.ts";
 import { resolved } from "../../store/run-folder.ts";
 import { storedTreeOf } from "../../store/work-tree.ts";
 import { namesIn, statOf } from "../../system/disk.ts";
+import { pathsOfPatch } from "../../system/git/patch.ts";
 import { assertNoPlantedLink } from "../../system/named-output.ts";
 import { loadRecord } from "../../system/snapshots/records.ts";
 import { jsonText } from "../../text.ts";

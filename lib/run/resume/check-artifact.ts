@@ -3,11 +3,11 @@ import { InputError } from "../../errors.ts";
 import type { RunPlan } from "../../request/run-plan.ts";
 import { snapshotStore } from "../../store/ledger-address.ts";
 import { GitError } from "../../system/git/git.ts";
+import { forbiddenAmong, pathsOfPatch, uncommittedAmong } from "../../system/git/patch.ts";
 import { commitOf } from "../../system/git/refs.ts";
 import { createStore } from "../../system/snapshots/store.ts";
 import { listSome } from "../../text.ts";
 import { carryOver } from "../inherit.ts";
-import { forbiddenAmong, pathsOfPatch, uncommittedAmong } from "./patch.ts";
 import type { Artifact } from "./read-artifact.ts";
 
 /** Refuses an artifact that belongs to another job or another commit. */

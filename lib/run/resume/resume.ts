@@ -14,13 +14,13 @@ import { readStored } from "../../store/read.ts";
 import { exportFile, save } from "../../store/save.ts";
 import { readIfPresent } from "../../system/files.ts";
 import { GitError } from "../../system/git/git.ts";
+import { applyPatch } from "../../system/git/patch.ts";
 import type { WorkingTree } from "../../system/snapshots/types.ts";
 import { discardWorktree } from "../../system/worktrees/worktree.ts";
 import { branchName, commitPaths } from "../branch/commits.ts";
 import { atSite, openWorkplace, type Site } from "../start.ts";
 import { keepOutOfTree, leftOutNotes, writeFiles } from "./artifact-files.ts";
 import { assertResumable, checkPatch } from "./check-artifact.ts";
-import { applyPatch } from "./patch.ts";
 import { type Artifact, readArtifact } from "./read-artifact.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { forbiddenAmong } from "../../../lib/run/resume/patch.ts";
+import { forbiddenAmong } from "../../../lib/system/git/patch.ts";
 import { makeRepo } from "../../support/repo.ts";
 
 describe("the paths that an artifact's patch may not touch", () => {

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { STATE_FOLDER } from "../../store/ledger-address.ts";
-import { ignoredIn, trackedAmong } from "../../system/git/listings.ts";
-import { uncommittedPaths } from "../../system/git/uncommitted.ts";
-import { isPlainPath, linkAbove } from "../../system/inside.ts";
-import { splitNul } from "../../system/names.ts";
-import { protectedBy } from "../../system/snapshots/protect.ts";
-import { storeGit } from "../../system/snapshots/store.ts";
+import { isPlainPath, linkAbove } from "../inside.ts";
+import { splitNul } from "../names.ts";
+import { protectedBy } from "../snapshots/protect.ts";
+import { storeGit } from "../snapshots/store.ts";
+import { STATE_FOLDER } from "../state-folder.ts";
+import { ignoredIn, trackedAmong } from "./listings.ts";
+import { uncommittedPaths } from "./uncommitted.ts";
 
 // Patches go through the snapshot store's git, which converts no line ends and runs no filters.
 
