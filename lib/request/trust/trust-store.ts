@@ -6,7 +6,7 @@ import { codeOf, InputError, messageOf } from "../../errors.ts";
 import { decodeFile } from "../../system/decode.ts";
 import { digestOf } from "../../system/disk.ts";
 import { writeAtomic } from "../../system/files.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { commonDirOf } from "../../system/git/repository.ts";
 import { holding } from "../../system/lock.ts";
 
 const VERSION = 1;
@@ -28,7 +28,7 @@ export async function updateAllowed(root: string, change: (commands: string[]) =
 
 /** The git directory that all of a repository's worktrees share, so that an approval holds in each. */
 async function identityOf(root: string): Promise<string> {
-  return realpath(resolve(root, (await tryGit(root, ["rev-parse", "--git-common-dir"])) ?? "."));
+  return realpath(resolve(root, (await commonDirOf(root)) ?? "."));
 }
 
 function storePath(repository: string): string {
