@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { InputError } from "../../errors.ts";
 import { sweepWorktrees } from "../../store/review-worktrees.ts";
-import { tryGit } from "../../system/git/git.ts";
+import { abbreviatedBranch, subjectsSince } from "../../system/git/refs.ts";
 import { findRepository } from "../../system/git/repository.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
@@ -67,8 +67,8 @@ export async function prepareReview(request: ReviewRequest): Promise<PreparedRev
 async function localWork(root: string, request: ReviewRequest): Promise<Subject> {
   const named = request.options.base ?? (await readConfig(root)).base;
   const base = await baseOfChange(root, named);
-  const branch = (await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? "HEAD";
-  const log = await tryGit(root, ["log", "--no-show-signature", "--format=- %s", `${base.mergeBase}..HEAD`]);
+  const branch = (await abbreviatedBranch(root)) ?? "HEAD";
+  const log = await subjectsSince(root, base.mergeBase);
   return {
     topic: `${branch} against ${base.ref}`,
     description: paragraphs([
