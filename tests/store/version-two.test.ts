@@ -34,13 +34,10 @@ describe("a ledger of the release", () => {
   });
 
   it("keeps the fixer's question open until the user answers", () => {
-    const world = reopened(
-      begin()
-        .review([report(2)])
-        .fix("needs-decision"),
-    );
-    // A run that was stopped has no escalation to repeat.
-    world.ledger.result = { ...world.ledger.result, outcome: "halted", halted: "cancelled", escalation: null };
+    const asked = begin()
+      .review([report(2), report(4)])
+      .edit("four", "4");
+    const world = reopened(asked.fix({ [idAt(2)]: "needs-decision", [idAt(4)]: "fixed" }).stop());
     expect(world.begin().finding(idAt(2)).status).toBe("parked");
     expect(world.stop().begin({ decision: "Do it." }).finding(idAt(2)).status).toBe("open");
   });
