@@ -40,5 +40,5 @@ export async function defaultBranchOf(root: string, remote: string): Promise<Rem
 
 /** For the caller to run with the user's hooks, which `git` switches off, and to show when it fails. */
 export function pushCommand(remote: string, branch: string): [string, ...string[]] {
-  return ["git", "push", "--quiet", remote, `refs/heads/${branch}:refs/heads/${branch}`];
+  return ["git", "push", remote, `${branch}:${branch}`, "--quiet"];
 }
