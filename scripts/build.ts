@@ -45,4 +45,5 @@ function licencesOf(inputs: readonly string[]): string {
 }
 
 await buildDist();
+await import("./build-probes.ts");
 await import("./build-workflow.ts");
