@@ -18,5 +18,5 @@ await build({
   outExtension: { ".js": ".cjs" },
 });
 await build({ ...shared, entryPoints: [`${SOURCE}/vitest-loader.ts`], format: "esm", outExtension: { ".js": ".mjs" } });
-cpSync(`${SOURCE}/shim.sh`, "dist/probes/shim.sh");
+for (const name of ["shim.sh", "plain-node.sh"]) cpSync(`${SOURCE}/${name}`, `dist/probes/${name}`);
 cpSync(`${SOURCE}/python`, "dist/probes/python", { recursive: true, filter: (path) => !path.includes("__pycache__") });

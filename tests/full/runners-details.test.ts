@@ -96,6 +96,16 @@ class T(unittest.TestCase):
   expect(listed(seen), seen.run.output).toEqual(["passed a.test.js env", "passed test_a.py test_env"]);
 });
 
+test("a test that mocks the file system is recorded, and sees no call of ours", async () => {
+  const project = makeProject({
+    "test/a.js": `const fs = require("node:fs"), real = { ...fs }; let calls = 0;
+      it("mocks", () => { fs.writeFileSync = fs.writeSync = fs.openSync = () => { calls += 1; }; });
+      it("counts", () => { for (const name of ["writeFileSync", "writeSync", "openSync"]) fs[name] = real[name]; if (calls) throw calls; });`,
+  });
+  const seen = await observe("mocha -R min | cat", siteOf(project));
+  expect(listed(seen)).toEqual(["passed test/a.js counts", "passed test/a.js mocks"]);
+});
+
 test("Vitest keeps the reporter of its settings, and names its setup files", async () => {
   const project = makeProject({
     "vitest.config.mjs": 'export default { test: { reporters: ["tap-flat"], setupFiles: ["setup.mjs"] } };',
@@ -116,6 +126,11 @@ test("go test prints as it would unobserved, names subtests, and never answers a
   const seen = await observe("go vet ./... && go test ./...", siteOf(project));
   expect(seen.run.output).toMatch(/^ok {2}\texample.com\/m\t\S+\n$/);
   expect(ids(seen)).toEqual(["passed go: a_test.go > TestA", "passed go: a_test.go > TestA > x_y"]);
+  const onlyListed = await observe("NODE_OPTIONS='-r ./absent' go test -list .", siteOf(project));
+  expect(onlyListed).toMatchObject({
+    invocations: [],
+    run: { exitCode: 0, output: expect.stringMatching(/^TestA\n/) },
+  });
   const again = () => runOnly(seen.invocations, [{ file: "a_test.go" }], siteOf(project));
   await again();
   expect((await again()).runs[0].output).toMatch(/^ok {2}\texample.com\/m\t[\d.]+s\n$/);
@@ -127,7 +142,7 @@ test("a doctest keeps its id when it moves, and a harness of the project's own i
     "Cargo.toml":
       '[package]\nname = "m"\nversion = "0.1.0"\nedition = "2021"\n[[test]]\nname = "own"\nharness = false\n',
     "src/lib.rs": source,
-    "tests/own.rs": "fn main() { assert_eq!(std::env::args().count(), 2) }\n",
+    "tests/own.rs": "fn main() { assert_eq!(std::env::args().count(), 1) }\n",
   });
   const seen = await observe("cargo test -q", siteOf(project));
   expect(ids(seen), seen.run.output).toEqual([
@@ -169,7 +184,7 @@ describe("reports", () => {
 
   test("finds TAP after 50 MB of other output, in lines or in none", async () => {
     const line =
-      "head -c 25000000 /dev/zero; yes 'a line of a long log' | head -c 25000000; printf '\\nok 1 - a\\n1..1\\n'";
+      "head -c 25000000 /dev/zero; yes 'a line of a long log, which no reader of reports has any use for' | head -c 25000000; printf '\\nok 1 - a\\n1..1\\n'";
     expect(ids(await observe(line, siteOf(makeProject({}))))).toEqual(["passed tap: a"]);
   });
 

@@ -1,7 +1,8 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { userInfo } from "node:os";
 import { delimiter, join } from "node:path";
-import { execa } from "execa";
 import { makeFolder, projectRoot } from "../support/repo.ts";
 
 const modules = join(import.meta.dirname, "node_modules");
@@ -37,14 +38,14 @@ export function copyOf(project) {
 export function siteOf({ root }, { env = {}, report = null } = {}) {
   const launch = async ({ command, cwd, env, onStdout }) => {
     const [file, ...args] = "shell" in command ? ["/bin/sh", "-c", command.shell] : command;
-    const child = execa(file, args, { cwd, env, reject: false, stdin: "ignore", buffer: false });
+    const child = spawn(file, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "pipe"] });
     let output = "";
     const keep = (chunk) => {
       output = (output + chunk).slice(-20_000);
     };
     child.stdout.on("data", onStdout).on("data", keep);
     child.stderr.on("data", keep);
-    const { exitCode } = await child;
+    const [exitCode] = await once(child, "close");
     return { exitCode, output };
   };
   return { root, env: { ...toolEnv, ...env }, report, launch };

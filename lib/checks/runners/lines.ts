@@ -12,10 +12,10 @@ export function forEachLine(onLine: (line: string) => unknown): { write(chunk: B
   };
   return {
     write(chunk) {
-      for (const piece of decoder.write(chunk).split(/(?<=\n)/)) {
-        rest += piece;
-        if (piece.endsWith("\n") || rest.length > LONGEST_LINE) flush();
-      }
+      const lines = (rest + decoder.write(chunk)).split("\n");
+      rest = lines.pop() ?? "";
+      for (const line of lines) onLine(`${line}\n`);
+      if (rest.length > LONGEST_LINE) flush();
     },
     end: flush,
   };

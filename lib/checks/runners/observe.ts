@@ -59,7 +59,7 @@ export async function observeCommand<Run>(
     const readFiles = selection ? async () => [] : await watchReportFiles(root, site.report);
     const readers = selection ? [] : [new TapReader(), new JunitReader(), new MavenReader()];
     const lines = forEachLine((text) => {
-      const line = stripVTControlCharacters(text).trimEnd();
+      const line = (text.includes("\u001b") ? stripVTControlCharacters(text) : text).trimEnd();
       for (const reader of readers) reader.line(line);
     });
     const run = await site.launch({ command, cwd, env, onStdout: lines.write });

@@ -1,6 +1,6 @@
 // Stands in for `cargo test`: has cargo start each test binary through libtest.cjs, and reads the doctests' lines.
 import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import {
   hasOwnRunner,
@@ -31,7 +31,13 @@ async function main(args: string[]): Promise<void> {
   const taskFile = `${journal.file}.task`;
   const task: LibtestTask = { journal: journal.file, workspace, wanted };
   quietly(() => writeFileSync(taskFile, JSON.stringify(task)));
-  const runner = JSON.stringify([process.execPath, join(dirname(__filename), "libtest.cjs"), taskFile]);
+  const runner = JSON.stringify([
+    "/bin/sh",
+    join(__dirname, "plain-node.sh"),
+    process.execPath,
+    join(__dirname, "libtest.cjs"),
+    taskFile,
+  ]);
   const start = ["cargo", ...args.slice(0, at + 1), "--config", `target.'cfg(all())'.runner=${runner}`];
 
   let runs = [args.slice(at + 1)];

@@ -95,7 +95,7 @@ function recorder(packages: Map<string, Package>, journal: Journal, command: GoC
       return "";
     }
     const each = packages.get(Package);
-    if (!each) return Output;
+    if (!each || Test.startsWith("Benchmark")) return Output;
     const printed = each.printed.get(Test) ?? "";
     if (Test === "" && /^(PASS|FAIL)\n$/.test(Output)) each.sawVerdict = true;
     if (Action === "run" || Action === "output") {
@@ -105,6 +105,8 @@ function recorder(packages: Map<string, Package>, journal: Journal, command: GoC
     }
     const status = STATUS[Action];
     if (!status) return "";
+    // When a binary exits with 0 in the middle of a test, Go gives that test the package's pass.
+    if (Test !== "" && status === "passed" && !printed.includes("--- PASS: ")) return "";
     each.printed.delete(Test);
     if (Test !== "") {
       const path = Test.split("/");

@@ -1,27 +1,42 @@
-import { appendFileSync, readFileSync, readlinkSync } from "node:fs";
+import fs, { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { FOLDER, OBSERVER_PID, removeProbes } from "../environment.ts";
 import type { JournalEvent, Result, Runner, Selection } from "../types.ts";
 
-// Taken before the runner changes them, or a test fakes the clock.
+if (process.env.CODE_IMPROVER_NODE_OPTIONS) {
+  process.env.NODE_OPTIONS = process.env.CODE_IMPROVER_NODE_OPTIONS;
+  delete process.env.CODE_IMPROVER_NODE_OPTIONS;
+}
+
+// Taken before the runner changes them, or a test replaces them with mocks.
 const atStart = {
   cwd: process.cwd(),
   env: { ...process.env },
   argv: [process.execPath, ...process.execArgv, ...process.argv.slice(1)],
 };
 const { now } = Date;
+const { stringify } = JSON;
+const { openSync, writeSync } = fs;
 const LONGEST_MESSAGE = 2000;
 
 /** Where one run of a runner is written down. It never throws: watching must not change the outcome. */
 export class Journal {
   readonly file: string;
+  readonly #descriptor: number | undefined;
+  /** What could not be written while a test had the file system mocked. */
+  #unwritten = "";
 
   constructor(file: string) {
     this.file = file;
+    this.#descriptor = quietly(() => openSync(file, "a"));
   }
 
   write(event: JournalEvent): void {
-    quietly(() => appendFileSync(this.file, `${JSON.stringify(event)}\n`));
+    quietly(() => {
+      this.#unwritten += `${stringify(event)}\n`;
+      if (this.#descriptor !== undefined) writeSync(this.#descriptor, this.#unwritten);
+      this.#unwritten = "";
+    });
   }
 
   result(result: Result): void {

@@ -16,7 +16,7 @@ PATH=${rest%:}
 case $name in
 go | cargo)
   for word; do
-    case $word in test | t) exec "$CODE_IMPROVER_NODE" "$CODE_IMPROVER_PROBES/$name.cjs" "$@" ;; esac
+    case $word in test | t) exec /bin/sh "$CODE_IMPROVER_PROBES/plain-node.sh" "$CODE_IMPROVER_NODE" "$CODE_IMPROVER_PROBES/$name.cjs" "$@" ;; esac
   done
   ;;
 node)

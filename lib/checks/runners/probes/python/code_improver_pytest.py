@@ -71,7 +71,8 @@ class Plugin:
 
     def pytest_sessionfinish(self, session, exitstatus):
         # 0 is passed, 1 is failed and 5 is no tests; the others are interruptions.
-        self.complete &= int(exitstatus) in (0, 1, 5) and self.finished >= session.testscollected
+        planned = 0 if self.config.option.collectonly else session.testscollected
+        self.complete &= int(exitstatus) in (0, 1, 5) and self.finished >= planned
         plugins = self.config.pluginmanager.get_plugins()
         files = [getattr(plugin, "__file__", None) for plugin in plugins] + [getattr(self.config, "inipath", None)]
         self.journal.write("support", files=[str(file) for file in files if file and "_pytest" not in str(file)])

@@ -19,7 +19,11 @@ class _Finder:
             return None
         from importlib.util import find_spec
 
-        spec = find_spec(name)
+        # Out of `waiting`, the name goes to the other finders. It comes back since `python -m` looks twice.
+        try:
+            spec = find_spec(name)
+        finally:
+            self.waiting[name] = probe
         if spec is None or not hasattr(spec.loader, "path"):
             return spec
         execute = spec.loader.exec_module
