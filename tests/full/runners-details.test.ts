@@ -32,16 +32,16 @@ describe.each([
     expect(seen.complete).toBe(true);
 
     project.write({
-      "new.test.js": nodeTest('test("a/b", () => {}); test("c", () => {});'),
+      "new.test.js": nodeTest('test("a/\\0b", () => {}); test("c", () => {});'),
       "bare.test.js": "process.exit(0);",
     });
     const wanted = [
       { file: "a.test.js", paths: [["outer", "inner"]] },
-      { file: "new.test.js", paths: [["a/b"]] },
+      { file: "new.test.js", paths: [["a/\0b"]] },
       { file: "x.py" },
     ];
     const alone = await runOnly(seen.invocations, wanted, siteOf(project));
-    expect(listed(alone)).toEqual(["passed a.test.js inner", "passed new.test.js a/b"]);
+    expect(listed(alone)).toEqual(["passed a.test.js inner", "passed new.test.js a/\0b"]);
     expect(alone.unplaced).toEqual(["x.py"]);
 
     const exited = await observe(`"${node}" --test bare.test.js`, siteOf(project));
@@ -193,37 +193,41 @@ describe("reports", () => {
     expect((await observe("true", site)).invocations).toEqual([]);
     expect(ids(await observe("printf 'ok 1 - newer\\n1..1\\n' > out/r.tap", site))).toEqual(["passed tap: newer"]);
   });
+});
 
-  test.runIf(existsSync("/usr/share/maven-repo/junit"))(
-    "reads Maven's reports, and knows when they leave tests out",
-    async () => {
-      const plugin = (name, version) =>
-        `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
-      const java = (name, body) => ({
-        [`src/test/java/${name}.java`]: `import org.junit.*; public class ${name} { ${body} }`,
-      });
-      const project = makeProject({
-        "pom.xml": `<project><modelVersion>4.0.0</modelVersion><groupId>g</groupId><artifactId>m</artifactId><version>1</version>
+describe.runIf(existsSync("/usr/share/maven-repo/junit"))("Maven, offline with Debian's plugins", () => {
+  const plugin = (name, version) =>
+    `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
+  const run = (body) => {
+    const project = makeProject({
+      "pom.xml": `<project><modelVersion>4.0.0</modelVersion><groupId>g</groupId><artifactId>m</artifactId><version>1</version>
         <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
         <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version></dependency></dependencies>
         <build><plugins>${plugin("compiler", "3.10.1")}${plugin("surefire", "2.17")}</plugins></build></project>`,
-        ...java(
-          "ATest",
-          '@Test public void good() {} @Test public void bad() { Assert.fail("why"); } @Ignore @Test public void later() {}',
-        ),
-      });
-      const run = () => observe("mvn -q -o -Dmaven.repo.local=/usr/share/maven-repo test", siteOf(project));
-      const seen = await run();
-      expect(ids(seen), seen.run.output).toEqual([
-        "failed junit: ATest > bad",
-        "passed junit: ATest > good",
-        "skipped junit: ATest > later",
-      ]);
-      expect(seen.complete).toBe(true);
-      project.write(java("BTest", "@Test public void exits() { System.exit(0); }"));
-      expect((await run()).complete).toBe(false);
-      project.write(java("BTest", "oops"));
-      expect(listed(await run())).toEqual(["did-not-load src/test/java/BTest.java"]);
-    },
-  );
+      "src/test/java/ATest.java": `import org.junit.*; public class ATest { ${body} }`,
+    });
+    return observe("mvn -q -o -Dmaven.repo.local=/usr/share/maven-repo test", siteOf(project));
+  };
+
+  test("finds its reports unasked", async () => {
+    const seen = await run(
+      "@Test public void good() {} @Test public void bad() { Assert.fail(); } @Ignore @Test public void later() {}",
+    );
+    expect(ids(seen), seen.run.output).toEqual([
+      "failed junit: ATest > bad",
+      "passed junit: ATest > good",
+      "skipped junit: ATest > later",
+    ]);
+    expect(seen.complete).toBe(true);
+  });
+
+  test("a JVM that exits early leaves the run incomplete", async () => {
+    expect((await run("@Test public void exits() { System.exit(0); }")).invocations).toMatchObject([
+      { complete: false },
+    ]);
+  });
+
+  test("a test that does not compile did not load", async () => {
+    expect(listed(await run("oops"))).toEqual(["did-not-load src/test/java/ATest.java"]);
+  });
 });

@@ -1,7 +1,8 @@
 import type { Wanted } from "./types.ts";
 
+/** The result is fit for an argument, which cannot hold a null byte. */
 export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll("\0", "\\x00");
 }
 
 /** Every wanted path, or null if some file is wanted whole. */
