@@ -9,8 +9,8 @@ describe.each(PROJECTS)("$name", ({ name, a, b, check, bail, names, files, suppo
   const script = (line) =>
     `export WORD=from-the-script MARK="$PWD/mark"\n${line} > log\ncode=$?\ncat log\nexit $code\n`;
   const line = "make -s lint test";
-  let project;
-  let seen;
+  let project = null;
+  let seen = null;
   const changed = (more) => {
     const copy = copyOf(project);
     copy.write({ mark: null, ...more });
