@@ -10,6 +10,7 @@ import { plural } from "../../lib/text.ts";
 import { scratchFolder } from "../scratch.ts";
 import { countOf, runScript } from "../script.ts";
 import { loadProject, projectNames } from "./projects.ts";
+import { replayCommand } from "./replay/command.ts";
 import { evalReport, type Pair } from "./tables.ts";
 import { ARMS, runTrial } from "./trial.ts";
 
@@ -17,7 +18,9 @@ const HELP = `
 With a model as reviewer or fixer this SPENDS TOKENS on your account. The limits hold for each run.
 
 Example:
-  npm run eval -- --reviewer codex --fixer claude --max-cost 2 invoices csv`;
+  npm run eval -- --reviewer codex --fixer claude --max-cost 2 invoices csv
+
+To replay a repository's own fixes with no model, see: npm run eval -- --replay . --help`;
 
 const ownFlagsSchema = z.object({ repeat: z.number(), json: z.boolean().optional() });
 
@@ -62,4 +65,6 @@ const program = new Command("npm run eval --")
   .option("--repeat <n>", "how often to run each project", countOf, 1)
   .option("--json", "print every trial as one JSON document")
   .addHelpText("after", HELP);
-await runScript(addOptionFlags(program, "improve", ["base", "loop", "checks", "branch"]).action(evaluate));
+addOptionFlags(program, "improve", ["base", "loop", "checks", "branch"]).action(evaluate);
+const isReplay = process.argv.some((word) => word.split("=")[0] === "--replay");
+await runScript(isReplay ? replayCommand() : program);

@@ -1,0 +1,98 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { describe, expect, it } from "vitest";
+import { fixCommits } from "../../metrics/eval/commits/fix-commits.ts";
+import { fix, scriptSchema } from "../../metrics/eval/replay/script.ts";
+import { makeRepo, projectRoot } from "../support/repo.ts";
+
+function replay(...args) {
+  const command = ["--import", "tsx", "metrics/eval/main.ts", "--replay", ...args];
+  return execa(process.execPath, command, { cwd: projectRoot, reject: false });
+}
+
+function testOf(assertion, file = "sum") {
+  return `const unit = require("../${file}.js");
+require("node:test")(${JSON.stringify(assertion)}, () => require("node:assert").ok(${assertion}));\n`;
+}
+
+function stateOf(folder) {
+  return readdirSync(folder, { recursive: true }).map((path) => [path, statSync(join(folder, path)).mtimeMs]);
+}
+
+describe("npm run eval -- --replay", () => {
+  it("judges each fix commit, measures its tests on the parent, and leaves the repository alone", async () => {
+    const repo = makeRepo({
+      ".gitignore": "node_modules\n",
+      "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+      "sum.js": 'require("dependency");\nexports.sum = (a, b) => a - b;\n',
+      "test/zero.test.js": testOf("unit.sum(1, 0) === 1"),
+    });
+    repo.write({ "node_modules/dependency/index.js": "" });
+    const sum = (body) => `require("dependency");\nexports.sum = (a, b) => ${body};\n`;
+    repo.commit({ "sum.js": sum("a + b"), "test/a.test.js": testOf("unit.sum(1, 2) === 3") }, "Fix the sign");
+    repo.commit({ "sum.js": sum("b + a"), "test/b.test.js": testOf("unit.sum(2, 2) === 4") }, "Fix the order");
+    repo.commit(
+      { "sum.js": sum("a + b"), "one.js": "exports.one = 1;\n", "test/c.test.js": testOf("unit.one", "one") },
+      "Fix with a new module",
+    );
+    repo.commit({ "sum.js": sum("a * b"), "test/d.test.js": testOf("unit.sum(3, 3) === 9") }, "Fix and break");
+    const before = stateOf(repo.root);
+
+    const { stdout, stderr } = await replay(repo.root, "--json");
+
+    const { checks, commits, totals } = JSON.parse(stdout || stderr);
+    expect(checks).toEqual(["npm test"]);
+    expect(commits).toMatchObject([
+      { subject: "Fix and break", outcome: "skipped", reason: expect.stringContaining("fails on the commit itself") },
+      { subject: "Fix with a new module", tests_before_fix: "do not load" },
+      { subject: "Fix the order", tests_before_fix: "pass", reason: expect.stringContaining("withdrawn") },
+      { subject: "Fix the sign", tests_before_fix: "fail", outcome: "proven" },
+    ]);
+    expect(totals).toMatchObject({ replayed: 3, skipped: 1, failing_before: 1, proven_of_failing: 1 });
+    expect(stateOf(repo.root)).toEqual(before);
+  });
+
+  it("says so when the path is no repository", async () => {
+    const { exitCode, stderr } = await replay(join(makeRepo({ a: "" }).root, "missing"));
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining("is not a git repository")]);
+  });
+
+  it("takes only fixes that change source and tests, and tells added inline tests from edited ones", async () => {
+    const rust = (value, ...tests) => ({
+      "src/lib.rs": `fn f() -> u8 { ${value} }\n\n#[cfg(test)]\nmod tests {\n${tests.map((one) => `    ${one}\n`).join("")}}\n`,
+    });
+    const repo = makeRepo(rust(0, "a"));
+    repo.commit(rust(1, "a", "b"), "Fix by adding a test");
+    repo.commit(rust(2, "a", "b"), "Fix with no test");
+    repo.commit(rust(2, "a", "c"), "Fix only a test");
+    repo.commit(rust(3, "a", "c", "d"), "Add a prefix");
+    repo.commit(rust(4, "a", "e", "d"), "Round up\n\nFixes #3");
+
+    const taken = [];
+    for await (const { subject, changes } of fixCommits(repo.root, "HEAD"))
+      taken.push([subject, changes[0].editsTests]);
+
+    expect(taken).toEqual([
+      ["Round up", true],
+      ["Fix by adding a test", false],
+    ]);
+  });
+
+  it("has the fixer withdraw its pins and declare a change when told to, and then ask the user", () => {
+    const given = { subject: "Fix", place: { file: "a.js", line: 1 }, fixed: "", changes: [] };
+    const script = scriptSchema.parse({ ...given, pins: ["a.test.js"], changed_tests: ["a.test.js"] });
+    const finding = (file, kind) => ({ id: `${file}:1:${kind}`, file, class: kind, title: "", history: [] });
+    const [defect, weakened] = [finding("a.js", "replayed-defect"), finding("b.test.js", "weakened-test")];
+
+    expect(fix(script, [defect])).toMatchObject({
+      verdicts: [{ verdict: "fixed", pins: ["a.test.js"] }],
+      changed_tests: [{ file: "a.test.js", finding: defect.id }],
+    });
+    expect(fix(script, [defect, weakened])).toMatchObject({
+      verdicts: [{ verdict: "fixed", pins: [] }, { verdict: "fixed" }],
+      changed_tests: [{ file: "b.test.js", finding: defect.id }],
+    });
+    expect(fix(script, [weakened]).verdicts).toMatchObject([{ verdict: "needs-decision" }]);
+  });
+});
