@@ -11,38 +11,31 @@ function replay(...args) {
   return execa(process.execPath, command, { cwd: projectRoot, reject: false });
 }
 
-function testOf(assertion, file = "sum") {
-  return `const unit = require("../${file}.js");
-require("node:test")(${JSON.stringify(assertion)}, () => require("node:assert").ok(${assertion}));\n`;
-}
-
 function stateOf(folder) {
   return readdirSync(folder, { recursive: true }).map((path) => [path, statSync(join(folder, path)).mtimeMs]);
 }
 
 describe("npm run eval -- --replay", () => {
   it("judges each fix commit, measures its tests on the parent, and leaves the repository alone", async () => {
-    const repo = makeRepo({
-      ".gitignore": "node_modules\n",
-      "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
-      "sum.js": 'require("dependency");\nexports.sum = (a, b) => a - b;\n',
-      "test/zero.test.js": testOf("unit.sum(1, 0) === 1"),
-    });
+    const repo = makeRepo({ ".gitignore": "node_modules\n" });
     repo.write({ "node_modules/dependency/index.js": "" });
-    const sum = (body) => `require("dependency");\nexports.sum = (a, b) => ${body};\n`;
-    repo.commit({ "sum.js": sum("a + b"), "test/a.test.js": testOf("unit.sum(1, 2) === 3") }, "Fix the sign");
-    repo.commit({ "sum.js": sum("b + a"), "test/b.test.js": testOf("unit.sum(2, 2) === 4") }, "Fix the order");
-    repo.commit(
-      { "sum.js": sum("a + b"), "one.js": "exports.one = 1;\n", "test/c.test.js": testOf("unit.one", "one") },
-      "Fix with a new module",
-    );
-    repo.commit({ "sum.js": sum("a * b"), "test/d.test.js": testOf("unit.sum(3, 3) === 9") }, "Fix and break");
+    let tests = 'const { sum } = require("./sum.js");\n';
+    const commit = (subject, body, assertion, more = {}) => {
+      tests += `require("node:test")("${subject}", () => require("node:assert").ok(${assertion}));\n`;
+      const source = `require("dependency");\nexports.sum = (a, b) => ${body};\n`;
+      repo.commit({ "sum.js": source, "sum.test.js": tests, ...more }, subject);
+    };
+    commit("Add sum", "a - b", "sum(1, 0) === 1");
+    commit("Fix the sign", "a + b", "sum(1, 2) === 3");
+    commit("Fix the order", "b + a", "sum(2, 2) === 4");
+    tests += 'const { one } = require("./one.js");\n';
+    commit("Fix with a new module", "a + b", "one === 1", { "one.js": "exports.one = 1;\n" });
+    commit("Fix and break", "a * b", "sum(3, 3) === 9");
     const before = stateOf(repo.root);
 
-    const { stdout, stderr } = await replay(repo.root, "--json");
+    const { stdout, stderr } = await replay(repo.root, "--json", "--check", "node --test sum.test.js");
 
-    const { checks, commits, totals } = JSON.parse(stdout || stderr);
-    expect(checks).toEqual(["npm test"]);
+    const { commits, totals } = JSON.parse(stdout || stderr);
     expect(commits).toMatchObject([
       { subject: "Fix and break", outcome: "skipped", reason: expect.stringContaining("fails on the commit itself") },
       { subject: "Fix with a new module", tests_before_fix: "do not load" },
@@ -51,6 +44,11 @@ describe("npm run eval -- --replay", () => {
     ]);
     expect(totals).toMatchObject({ replayed: 3, skipped: 1, failing_before: 1, proven_of_failing: 1 });
     expect(stateOf(repo.root)).toEqual(before);
+  });
+
+  it("checks with what `init` proposes, and says so when there is nothing to replay", async () => {
+    const { exitCode, stderr } = await replay(makeRepo({ "package.json": '{"scripts":{"test":"node --test"}}' }).root);
+    expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/checked by: npm test\nNo commit speaks of a fix/)]);
   });
 
   it("says so when the path is no repository", async () => {
