@@ -4,8 +4,11 @@ import type { CheckResult } from "../engine/state/check-facts.ts";
 import { BoundedOutput } from "../system/process/bounded-output.ts";
 import { type ProcessResult, runProcess } from "../system/process/run-process.ts";
 import { cleanText } from "../text.ts";
-import { failingTests, watchReports } from "./failing-tests.ts";
-import { withoutPassingTests } from "./tap.ts";
+import { isBelow, nameOf } from "./runners/identity.ts";
+import { type Observation, observeCommand, type Site } from "./runners/observe.ts";
+import { runOnly } from "./runners/run-only.ts";
+import { withoutPassingTests } from "./runners/tap.ts";
+import type { TestResult, Wanted } from "./runners/types.ts";
 import type { CheckContext } from "./types.ts";
 
 /** Where a check runs: the user's tree, or a copy of it. */
@@ -14,57 +17,76 @@ export interface CheckLocation {
   env?: Record<string, string | undefined>;
 }
 
-const PARSED_BYTES = 32 * 1024 * 1024;
+/** A result with the tests that ran. These are too many for the ledger, and their commands may hold secrets. */
+export interface Checked extends CheckResult {
+  seen: Observation;
+}
+
+/** Stands for the command where a runner was started directly. */
+export const THE_TESTS = "the tests";
+
+const KEPT_BYTES = 32 * 1024 * 1024;
 const TIMED_OUT = "timed out";
 const SHOWN_BYTES = 12_000;
-const STOPPED_EARLY =
-  /^!+ (stopping after \d+ failures?|Interrupted|KeyboardInterrupt|_pytest\.outcomes\.Exit)|^INTERNALERROR>/m;
 const ENVIRONMENT = {
   NO_COLOR: "1",
   FORCE_COLOR: undefined,
   // Python trusts its bytecode while the source keeps its size and its second, which a quick fix can.
   PYTHONDONTWRITEBYTECODE: "1",
-  // Inherited, it makes `node --test` run nothing and pass.
-  NODE_TEST_CONTEXT: undefined,
 };
 
-/** One run of one command. It has passed if it exits with 0. Rejects if the run is cancelled. */
-export async function runCheck(context: CheckContext, command: string, location: CheckLocation): Promise<CheckResult> {
+/** One run of one command, spelt as `line`. It has passed if it exits with 0. Rejects if the run is cancelled. */
+export async function runCheck(
+  context: CheckContext,
+  command: string,
+  location: CheckLocation,
+  line = command,
+): Promise<Checked> {
+  const request = { command: { shell: line }, cwd: resolve(location.root, context.settings.dir) };
+  const { run, ...seen } = await observeCommand(request, siteOf(context, command, location));
+  return resultOf(context, command, [run], seen);
+}
+
+/** Does all that the command does, but for the tests of known runners. */
+export async function runWithoutTests(
+  context: CheckContext,
+  command: string,
+  location: CheckLocation,
+  line: string,
+): Promise<void> {
+  const request = { command: { shell: line }, cwd: resolve(location.root, context.settings.dir) };
+  await observeCommand({ ...request, selection: { wanted: [], unwanted: [] } }, siteOf(context, command, location));
+}
+
+/** Runs only these tests, each as a check last ran it. It has not passed if no known runner takes one of the files. */
+export async function runTests(
+  context: CheckContext,
+  wanted: readonly Wanted[],
+  location: CheckLocation,
+): Promise<Checked> {
+  const known = [...(context.testsNow?.values() ?? [])].flatMap(({ invocations }) => invocations);
+  const { runs, unplaced, ...seen } = await runOnly(known, wanted, siteOf(context, THE_TESTS, location));
+  const result = resultOf(context, THE_TESTS, runs, seen);
+  return { ...result, passed: result.passed && unplaced.length === 0 };
+}
+
+export function hasTimedOut({ ending }: CheckResult): boolean {
+  return ending.startsWith(TIMED_OUT);
+}
+
+function siteOf(context: CheckContext, command: string, { root, env }: CheckLocation): Site<ProcessResult> {
   const { settings, signal, onSpawn } = context;
-  const cwd = resolve(location.root, settings.dir);
-  const freshReports = settings.report === null ? null : await watchReports(resolve(cwd, settings.report));
-  const run = await runProcess({
-    command: { shell: command },
-    cwd,
-    env: { ...ENVIRONMENT, ...ciFor(context, command), ...location.env },
-    timeoutMs: settings.timeout_seconds * 1000,
-    maxOutputBytes: PARSED_BYTES,
-    signal,
-    onSpawn,
-  });
-  signal?.throwIfAborted();
-  const passed = run.ending === "exited" && run.exitCode === 0;
-  const [stdout, stderr] = [plain(run.stdout), plain(run.stderr)];
+  const limits = { timeoutMs: settings.timeout_seconds * 1000, maxOutputBytes: KEPT_BYTES };
   return {
-    command,
-    passed,
-    flaky: false,
-    ending: endingOf(run, settings.timeout_seconds),
-    output: bounded([stdout, stderr].filter((text) => text !== "").join("\n")),
-    failing: passed ? [] : namedFailures({ ...run, stdout }, (await freshReports?.()) ?? [], location.root),
+    root,
+    env: { ...ENVIRONMENT, ...ciFor(context, command), ...env },
+    report: settings.report && resolve(root, settings.dir, settings.report),
+    async launch(request) {
+      const run = await runProcess({ ...request, ...limits, signal, onSpawn });
+      signal?.throwIfAborted();
+      return run;
+    },
   };
-}
-
-/** The result, passed if every failure has a name and is set aside. */
-export function settingAside(result: CheckResult, known: readonly string[]): CheckResult {
-  const setAside = new Set(known);
-  return result.failing?.length && result.failing.every((name) => setAside.has(name))
-    ? { ...result, passed: true }
-    : result;
-}
-
-export function knownFailuresOf({ settings, knownFailures }: CheckContext, command: string): readonly string[] {
-  return settings.known_failures && Object.hasOwn(knownFailures, command) ? (knownFailures[command] ?? []) : [];
 }
 
 /** A pin's command is none of the checks, but as a rule it starts the same runner. */
@@ -73,17 +95,34 @@ function ciFor({ settings, needingCi = [] }: CheckContext, command: string): { C
   return isNeeded ? { CI: "1" } : {};
 }
 
-export function hasTimedOut({ ending }: CheckResult): boolean {
-  return ending.startsWith(TIMED_OUT);
+function resultOf(context: CheckContext, command: string, runs: ProcessResult[], seen: Observation): Checked {
+  const failed = runs.find(({ ending, exitCode }) => ending !== "exited" || exitCode !== 0);
+  const texts = runs.flatMap(({ stdout, stderr }) => [plain(stdout), plain(stderr)]);
+  return {
+    command,
+    passed: !failed,
+    flaky: false,
+    ending: failed ? endingOf(failed, context.settings.timeout_seconds) : "exit code 0",
+    output: bounded(texts.filter((text) => text !== "").join("\n")),
+    failing: failed ? namedFailures(failed, seen) : [],
+    seen,
+  };
 }
 
-function namedFailures(run: ProcessResult, reports: readonly string[], root: string): string[] | null {
-  if (run.ending !== "exited" || run.exitCode === null || STOPPED_EARLY.test(run.stdout)) return null;
-  if (reports.length === 0 && run.stdoutCut) return null;
-  const failing = failingTests(reports.length > 0 ? reports : [run.stdout], root);
-  if (!failing?.length) return null;
+/** Null unless every test ran: those that never did may be broken too. */
+function namedFailures({ ending, exitCode }: ProcessResult, { tests, complete }: Observation): string[] | null {
+  if (ending !== "exited" || exitCode === null || !complete) return null;
+  if (tests.some(({ status }) => status === "did-not-load")) return null;
+  const failed = tests.filter(({ status }) => status === "failed");
+  const failing = failed.filter((test) => !onlySumsUp(test, failed)).map(nameOf);
+  if (failing.length === 0) return null;
   // From 126 up a shell tells of a signal or a missing program, though Mocha exits with its count of failures.
-  return run.exitCode < 126 || run.exitCode === Math.min(failing.length, 255) ? failing : null;
+  return exitCode < 126 || exitCode === Math.min(failing.length, 255) ? failing : null;
+}
+
+function onlySumsUp(parent: TestResult, failed: readonly TestResult[]): boolean {
+  const hasOwnFault = parent.message && !/\d subtests? failed/.test(parent.message);
+  return !hasOwnFault && failed.some((test) => isBelow(test, parent));
 }
 
 function endingOf({ ending, exitCode }: ProcessResult, timeoutSeconds: number): string {

@@ -2,6 +2,7 @@ import type { CheckSettings } from "../engine/state/settings.ts";
 import type { Snapshot } from "../engine/state/tree-facts.ts";
 import type { Supervision } from "../system/process/run-process.ts";
 import type { WorkingTree } from "../system/snapshots/types.ts";
+import type { Observation } from "./runners/observe.ts";
 
 export interface CheckContext extends Supervision {
   tree: WorkingTree;
@@ -12,6 +13,13 @@ export interface CheckContext extends Supervision {
   knownFailures: Readonly<Record<string, readonly string[]>>;
   /** The commands that watch for changes unless `CI` is set. */
   needingCi?: readonly string[];
+  /** For each command, what it ran before the series changed anything, and on the current tree. */
+  testsAtStart?: ReadonlyMap<string, Observation>;
+  testsNow?: ReadonlyMap<string, Observation>;
+  /** The files that the series has changed. */
+  edited?: ReadonlySet<string>;
+  /** Whether a change has been accepted that may stop the tests of this file from running. */
+  isExcused?: (file: string | null) => boolean;
 }
 
 export interface PinRequest {

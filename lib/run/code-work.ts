@@ -1,11 +1,12 @@
 import { audit } from "../checks/audit/audit.ts";
 import { provePins } from "../checks/pins/pins.ts";
-import { runChecks } from "../checks/run-checks.ts";
+import { againstTheStart, runChecks } from "../checks/run-checks.ts";
 import type { CheckContext, PinRequest } from "../checks/types.ts";
 import { checksNoFixBroke, mayLearnFailures } from "../engine/findings/checks.ts";
 import { isModel } from "../engine/state/agent-spec.ts";
+import type { CheckResult } from "../engine/state/check-facts.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
-import { findingById } from "../engine/state/queries.ts";
+import { findingById, findingsOf } from "../engine/state/queries.ts";
 import { type Mark, originsOf } from "../engine/state/series.ts";
 import type { CodeReply, CodeWork } from "../engine/state/task.ts";
 import type { LedgerAddress } from "../store/ledger-address.ts";
@@ -15,6 +16,7 @@ import { commitRound, rollBackRound } from "./branch/commits.ts";
 import { runSetup } from "./branch/prepare.ts";
 import { publish } from "./branch/publish.ts";
 import { examineSurroundings } from "./branch/surroundings.ts";
+import { readTestsSeen, recordTestsSeen } from "./tests-seen.ts";
 import { setVersion } from "./version-step.ts";
 
 type Performer = (context: CheckContext, ledger: Ledger, address: LedgerAddress) => Promise<CodeReply>;
@@ -47,11 +49,22 @@ export async function doCodeWork(
     settings: run.settings.checks,
     knownFailures: Object.fromEntries(known.map(({ command, known_failures }) => [command, known_failures ?? []])),
     needingCi: series.checks_needing_ci,
+    ...readTestsSeen(address, ledger),
+    edited: new Set(series.changed.map(({ path }) => path)),
+    isExcused: excusesIn(ledger),
   };
   return PERFORMERS[work.kind](context, ledger, address);
 }
 
-async function check(context: CheckContext, ledger: Ledger): Promise<CodeReply> {
+/** An accepted change to a test file speaks for that file's tests, and one to a check for any. */
+function excusesIn(ledger: Ledger): CheckContext["isExcused"] {
+  const accepted = findingsOf(ledger).filter(
+    ({ origin, status, series }) => origin === "audit" && status === "wont-fix" && series === ledger.series.id,
+  );
+  return (file) => accepted.some((each) => each.class === "weakened-check" || file === null || each.file === file);
+}
+
+async function check(context: CheckContext, ledger: Ledger, address: LedgerAddress): Promise<CodeReply> {
   const { run, series } = ledger;
   const unbroken = checksNoFixBroke(ledger);
   const isOnCi = process.env.CI === "1" || process.env.CI === "true";
@@ -64,12 +77,16 @@ async function check(context: CheckContext, ledger: Ledger): Promise<CodeReply> 
     ...series.checks_needing_ci,
     ...results.filter(({ needsCi }) => needsCi).map(({ command }) => command),
   ];
-  for (const [index, result] of results.entries()) {
-    const hasFailures = !result.passed || Boolean(result.failing?.length);
-    if (run.settings.branch && hasFailures && unbroken.includes(result.command))
-      results[index] = await examineSurroundings({ ...context, needingCi }, run, result);
+  const ran = { ...context, needingCi };
+  const informed = { ...ran, ...(await recordTestsSeen(address, ledger, ran, results)) };
+  const reported: CheckResult[] = [];
+  for (const result of results) {
+    const { seen, ...facts } = await againstTheStart(informed, result);
+    const hasFailures = !facts.passed || Boolean(facts.failing?.length);
+    const isSuspect = run.settings.branch && hasFailures && unbroken.includes(facts.command);
+    reported.push(isSuspect ? await examineSurroundings(informed, run, facts) : facts);
   }
-  return { kind: "check", results };
+  return { kind: "check", results: reported };
 }
 
 function pinRequests(ledger: Ledger): PinRequest[] {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { audit } from "../../lib/checks/audit/audit.ts";
 import { provePins } from "../../lib/checks/pins/pins.ts";
-import { runChecks } from "../../lib/checks/run-checks.ts";
+import { againstTheStart, runChecks } from "../../lib/checks/run-checks.ts";
 import { findRepository } from "../../lib/system/git/repository.ts";
 import { openTree } from "../../lib/system/snapshots/working-tree.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
@@ -71,6 +71,8 @@ export async function startProject(files, settings, links = {}) {
     ...repo,
     settings: checkSettings(settings),
     knownFailures: {},
+    testsAtStart: new Map(),
+    testsNow: new Map(),
     /** How many commands have been started. */
     runs: 0,
     async context() {
@@ -81,12 +83,21 @@ export async function startProject(files, settings, links = {}) {
         current,
         settings: project.settings,
         knownFailures: project.knownFailures,
-
+        testsAtStart: project.testsAtStart,
+        testsNow: project.testsNow,
+        edited: new Set((await tree.compare(before, current)).files.map(({ path }) => path)),
         onSpawn,
       };
     },
-    check: async (learnKnownFailures = false) =>
-      runChecks(await project.context(), { confirm: [], learnKnownFailures }),
+    /** A check before any edit is the series' start. */
+    async check(learnKnownFailures = false) {
+      const context = await project.context();
+      const results = await runChecks(context, { confirm: [], learnKnownFailures });
+      project.testsNow = new Map(results.map(({ command, seen }) => [command, seen]));
+      if (context.edited.size === 0) project.testsAtStart = project.testsNow;
+      const informed = await project.context();
+      return Promise.all(results.map((result) => againstTheStart(informed, result)));
+    },
     async prove(...pinLists) {
       const requests = pinLists.map((pins, index) => ({ id: `src/calc.js:${index}:logic`, pins, before }));
       return [...(await provePins(await project.context(), requests)).values()];

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import type { CheckResult, Proof } from "../../engine/state/check-facts.ts";
 import { clip, listSome } from "../../text.ts";
-import { runsNoTests } from "../audit/shell-trace.ts";
 import { NO_COPY, type Overlay, openScratch, type Scratch } from "../copies/scratch.ts";
 import { testFileMatcher } from "../test-files.ts";
 import type { CheckContext, PinRequest } from "../types.ts";
@@ -47,7 +46,7 @@ async function prove(context: CheckContext, scratch: Scratch, request: PinReques
   const names = pins.map((pin) => posix.relative(`/${settings.dir}`, `/${pin}`));
   const pinCommand = settings.pin_command === null ? undefined : fillFiles(settings.pin_command, names);
   if (pinCommand === null) return inconclusive("A pin's name cannot be quoted safely for this shell.");
-  const commands = pinCommand === undefined ? await testCommands(context) : [pinCommand];
+  const commands = pinCommand === undefined ? settings.commands : [pinCommand];
   if (commands.length === 0) return inconclusive("There is no check or pin_command that runs tests.");
   if (!(await tree.has(request.before))) return inconclusive("The code from before the fix is no longer stored.");
 
@@ -99,13 +98,6 @@ async function proveWith(attempt: Attempt, command: string, pins: readonly strin
     }
   }
   return { result: "proven", why: `${quoted(command)} fails before the fix (${old.ending}) and passes after it.` };
-}
-
-/** A linter that dislikes the old code says nothing about a pin. */
-async function testCommands({ tree, current, settings }: CheckContext): Promise<string[]> {
-  const path = posix.join(settings.dir, "package.json");
-  const manifest = (await tree.read(current, [path])).get(path);
-  return settings.commands.filter((command) => !runsNoTests(command, manifest));
 }
 
 function hasNewFailure({ failing }: CheckResult, { failing: already }: CheckResult): boolean {

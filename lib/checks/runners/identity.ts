@@ -44,6 +44,19 @@ export function identify(runner: TestResult["runner"], results: readonly Result[
   });
 }
 
+/** For people, and for the known failures. */
+export function nameOf({ id, runner }: Pick<TestResult, "id" | "runner">): string {
+  return id.slice(runner.length).replace(/^:? /, "");
+}
+
+export function isBelow(test: TestResult, parent: TestResult): boolean {
+  return (
+    test.file === parent.file &&
+    test.path.length > parent.path.length &&
+    parent.path.every((name, index) => test.path[index] === name)
+  );
+}
+
 /** One result for each id. */
 export function merge(tests: readonly TestResult[]): TestResult[] {
   const byId = new Map<string, TestResult>();

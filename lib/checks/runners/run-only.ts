@@ -88,8 +88,8 @@ function byFile(wanted: readonly Wanted[]): Wanted[] {
 }
 
 function isWanted(test: TestResult, wanted: readonly Wanted[]): boolean {
-  const isBelow = (path: readonly string[]) => path.every((name, index) => test.path[index] === name);
-  return wanted.some(({ file, paths }) => file === test.file && (paths?.some(isBelow) ?? true));
+  const isUnder = (path: readonly string[]) => path.every((name, index) => test.path[index] === name);
+  return wanted.some(({ file, paths }) => file === test.file && (paths?.some(isUnder) ?? true));
 }
 
 function sharedFolders(a: string, b: string): number {

@@ -13,6 +13,11 @@ interface Stream {
   isCut: boolean;
 }
 
+/** The text less the tests that passed, which in a long log crowd out those that did not. */
+export function withoutPassingTests(text: string): string {
+  return text.replace(/^ *(ok( \d.*)?\n(( +)---\n(\4.*\n|\n)*?\4\.\.\.\n)?|# Subtest: .*\n)/gm, "");
+}
+
 /** Reads TAP a line at a time. Several streams may follow one another, as in a monorepo. */
 export class TapReader {
   readonly #streams: Stream[] = [];

@@ -84,7 +84,7 @@ export interface Wanted {
   paths?: readonly (readonly string[])[];
 }
 
-/** What a probe is told to narrow its runner to. Its paths are absolute. */
+/** What a probe is told to narrow its runner to. Its paths are absolute. With nothing wanted, the runner ends at once. */
 export interface Selection {
   wanted: Wanted[];
   /** Files that are known to hold tests, none of them wanted. */

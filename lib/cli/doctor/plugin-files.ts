@@ -17,6 +17,14 @@ const SKILLS = [
   "skill-improver",
   "status",
 ];
+const PROBES = [
+  "shim.sh",
+  "plain-node.sh",
+  "vitest-loader.mjs",
+  ...["preload", "jest-reporter", "go", "cargo", "libtest"].map((name) => `${name}.cjs`),
+  ...["journal", "pytest", "unittest"].map((name) => `python/code_improver_${name}.py`),
+  "python/sitecustomize.py",
+];
 
 /** What is found by its place alone. Everything else is named by one of these. */
 const FOUND_BY_PLACE = [
@@ -27,6 +35,7 @@ const FOUND_BY_PLACE = [
   "hooks/hooks.json",
   "skills/code-improver/loop.md",
   "workflows/improve.js",
+  ...PROBES.map((name) => `dist/probes/${name}`),
   ...AGENTS.map((name) => `agents/${name}.md`),
   ...SKILLS.map((name) => `skills/${name}/SKILL.md`),
 ];

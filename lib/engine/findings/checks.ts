@@ -1,4 +1,4 @@
-import { listSome, oneLine, plural } from "../../text.ts";
+import { listSome, oneLine, paragraphs, plural } from "../../text.ts";
 import type { CheckResult } from "../state/check-facts.ts";
 import { isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
@@ -36,7 +36,7 @@ export function applyChecks(ledger: Ledger, results: readonly CheckResult[]): vo
     if (result.flaky) note(ledger, `\`${result.command}\` is flaky: it failed and then passed on the same code.`);
     if (!result.passed && isFirst)
       note(ledger, `\`${result.command}\` was failing before this run changed anything (${result.ending}).`);
-    if (result.passed) closeCheck(ledger, result.command);
+    if (result.passed && !result.unrun) closeCheck(ledger, result.command);
     else fileFoundByCode(ledger, failingCheck(result), result.command);
   }
 }
@@ -93,7 +93,7 @@ function trackCheck(ledger: Ledger, { command, passed, failing }: CheckResult): 
     if (!passed)
       note(
         ledger,
-        `No failures of \`${command}\` could be set aside: its output is not JUnit or TAP that names them all.`,
+        `No failures of \`${command}\` could be set aside: it did not run to its end, or did not name them all.`,
       );
   }
   const known = run.settings.checks.known_failures ? (record.known_failures ?? []) : [];
@@ -109,15 +109,15 @@ export function mayLearnFailures({ run, series }: Ledger): boolean {
   return run.settings.checks.known_failures && series.changed.length === 0 && run.round === 0;
 }
 
-function failingCheck({ command, ending, output }: CheckResult): FindingFacts {
+function failingCheck({ command, ending, output, unrun }: CheckResult): FindingFacts {
   return {
     origin: "check",
     file: "",
     line: 0,
     class: "failing-check",
     severity: "critical",
-    title: `\`${oneLine(command)}\` fails (${ending})`,
-    evidence: output,
+    title: `\`${oneLine(command)}\` ${unrun ? "no longer runs all its tests" : `fails (${ending})`}`,
+    evidence: paragraphs([unrun, output]),
     subject: command,
   };
 }

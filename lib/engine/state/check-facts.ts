@@ -12,6 +12,8 @@ export interface CheckResult {
   output: string;
   /** Failing tests by name, or null where the output does not give them all. */
   failing: string[] | null;
+  /** It passed, but left out tests that ran at the start: which, and why that matters. */
+  unrun?: string;
   /** It timed out, and this is its second run, which ended because of `CI=1`. */
   needsCi?: boolean;
   /** It fails because of the worktree and not the code: the cause and the remedy. */

@@ -25,6 +25,8 @@ export interface ProcessRequest extends Supervision {
   maxOutputBytes: number;
   /** Ends a process whose output is of no use once it is cut. */
   stopsWhenCut?: boolean;
+  /** Gets all of stdout as it comes, however much is kept. */
+  onStdout?: (chunk: Buffer) => void;
 }
 
 export interface ProcessResult {
@@ -86,6 +88,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
 
   const stdout = collect(child.stdout, request.maxOutputBytes);
   const stderr = collect(child.stderr, request.maxOutputBytes);
+  if (request.onStdout) child.stdout.on("data", request.onStdout);
   // A program need not read its input.
   child.stdin.on("error", () => {});
   child.stdin.end(go + (request.input ?? ""));

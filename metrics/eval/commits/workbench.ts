@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { parse } from "yaml";
 import * as z from "zod";
 import { InputError } from "../../../lib/errors.ts";
-import { runProcess } from "../../../lib/process/run-process.ts";
+import { runProcess } from "../../../lib/system/process/run-process.ts";
 import { CLI, plainGit } from "../../scratch.ts";
 import { copyPackages, resetTo } from "./copy.ts";
 

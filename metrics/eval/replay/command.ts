@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { Command } from "commander";
 import * as z from "zod";
-import { print, printJson, warn } from "../../../lib/cli/output.ts";
 import { InputError } from "../../../lib/errors.ts";
+import { print, printJson, warn } from "../../../lib/system/output.ts";
 import { scratchFolder } from "../../scratch.ts";
 import { countOf } from "../../script.ts";
 import { fixCommits } from "../commits/fix-commits.ts";

@@ -54,6 +54,7 @@ export class Journal {
 
 /** Starts a journal, and hides the probes from whatever the runner's tests start. */
 export function begin(runner: Runner, argv = atStart.argv): Journal {
+  if (readSelection()?.wanted.length === 0) process.exit(0);
   const journal = new Journal(join(atStart.env[FOLDER] ?? "", "journals", `${process.pid}-${process.hrtime.bigint()}`));
   const env: Record<string, string> = JSON.parse(JSON.stringify(atStart.env));
   removeProbes(env);

@@ -40,6 +40,8 @@ class Journal:
         if os.path.exists(selection):
             with open(selection, encoding="utf-8") as text:
                 self.wanted = {each["file"]: each.get("paths") for each in json.load(text)["wanted"]}
+            if not self.wanted:
+                os._exit(0)
         self.hidden = _remove_probes(os.environ)
         env = dict(_ENV)
         _remove_probes(env)
