@@ -16,13 +16,13 @@ export function lostTests(start: Observation, now: Observation): TestResult[] {
 }
 
 /**
- * Why a check that ends well says less than it did at the start, or null. A green test that is lost alone, or from a
- * file that was edited, may have gone for good reason, and is left to the reviewer.
+ * Why a check that ends well says less than it did at the start, or null. A test of a file that was edited, or a green one
+ * that is lost alone, may have gone for good reason, and is left to the audit.
  */
 export async function whatDidNotRun(context: CheckContext, { command, seen }: Checked): Promise<string | null> {
   const start = context.testsAtStart?.get(command);
   if (!start?.tests.length) return null;
-  const owed = (test: TestResult) => !context.isExcused?.(test.file);
+  const owed = ({ file }: TestResult) => !(file !== null && context.edited?.has(file)) && !context.isExcused?.(file);
   const lost = lostTests(start, seen).filter(owed);
   const named = (tests: TestResult[]) => `${plural(tests.length, "test")} (${listSome(tests.map(nameOf), 5)})`;
 
@@ -55,14 +55,11 @@ function stillUnloaded(start: Observation, now: Observation): TestResult[] {
 
 /** Those whose whole file is silent. For a file that is built, or unknown, the whole runner must be. */
 async function lostWholesale(
-  { tree, current, edited }: CheckContext,
+  { tree, current }: CheckContext,
   lost: readonly TestResult[],
   now: Observation,
 ): Promise<TestResult[]> {
   const files = new Set(await tree.list(current));
   const heard = new Set(now.tests.filter(hasRun).flatMap(({ file, runner }) => [file, runner]));
-  return lost.filter(({ file, runner }) => {
-    if (file !== null && edited?.has(file)) return false;
-    return !heard.has(file !== null && files.has(file) ? file : runner);
-  });
+  return lost.filter(({ file, runner }) => !heard.has(file !== null && files.has(file) ? file : runner));
 }

@@ -18,7 +18,7 @@ export interface CheckContext extends Supervision {
   testsNow?: ReadonlyMap<string, Observation>;
   /** The files that the series has changed. */
   edited?: ReadonlySet<string>;
-  /** Whether a change has been accepted that may stop the tests of this file from running. */
+  /** Whether the user has accepted a change that may stop the tests of this file, if it is known, from running. */
   isExcused?: (file: string | null) => boolean;
 }
 

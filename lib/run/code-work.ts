@@ -56,12 +56,12 @@ export async function doCodeWork(
   return PERFORMERS[work.kind](context, ledger, address);
 }
 
-/** An accepted change to a test file speaks for that file's tests, and one to a check for any. */
+/** An accepted change to a check speaks for any test, and any accepted change for a test whose file is unknown. */
 function excusesIn(ledger: Ledger): CheckContext["isExcused"] {
   const accepted = findingsOf(ledger).filter(
     ({ origin, status, series }) => origin === "audit" && status === "wont-fix" && series === ledger.series.id,
   );
-  return (file) => accepted.some((each) => each.class === "weakened-check" || file === null || each.file === file);
+  return (file) => accepted.some((each) => each.class === "weakened-check" || file === null);
 }
 
 async function check(context: CheckContext, ledger: Ledger, address: LedgerAddress): Promise<CodeReply> {
