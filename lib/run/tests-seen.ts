@@ -1,6 +1,4 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { openScratch } from "../checks/copies/scratch.ts";
 import { hasRun } from "../checks/lost-tests.ts";
@@ -11,6 +9,7 @@ import type { CheckContext } from "../checks/types.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { type LedgerAddress, privateFolder } from "../store/ledger-address.ts";
 import { textOf } from "../system/disk.ts";
+import { writeAtomic } from "../system/files.ts";
 import { tryJson } from "../text.ts";
 
 // Which tests each check ran is kept beside the private ledger, for its owner's eyes only: the names are too many to
@@ -51,8 +50,7 @@ export async function recordTestsSeen(
     checks.push({ command: result.command, start, now: result.seen.invocations });
   }
   const record: TestRecord = { series: series.id, dir: context.settings.dir, edits: series.edits.length, checks };
-  mkdirSync(privateFolder(address), { recursive: true });
-  await writeFileAtomic(fileOf(address), JSON.stringify(record), { mode: 0o600, fsync: false });
+  writeAtomic(fileOf(address), JSON.stringify(record), { mode: 0o600 });
   return testsIn(checks);
 }
 

@@ -13,10 +13,10 @@ describe("cart", () => {
 `;
 
 /** Learns the known failures, and gives a way to check again after an edit. */
-async function learn(files, command, settings = {}) {
+async function learn(files, command, settings = {}, stored = null) {
   const project = await startProject(files, { commands: [command], known_failures: true, ...settings });
   const [first] = await project.check(true);
-  project.knownFailures = { [command]: first.failing };
+  project.knownFailures = { [command]: stored ?? first.failing };
   const after = async (edit) => {
     project.write(edit);
     return (await project.check())[0];
@@ -27,9 +27,10 @@ async function learn(files, command, settings = {}) {
 it.each([
   ["tap", "test/cart.test.js > cart > totals # 1"],
   ["junit", "cart > test > totals # 1"],
-])("sets aside the known failures of node --test in %s", async (reporter, name) => {
+])("sets aside the known failures of node --test, also as %s spelt them", async (reporter, spelt) => {
+  const name = "test/cart.test.js > cart > totals # 1";
   const files = { ...NODE_PROJECT, "test/cart.test.js": SUITE };
-  const { first, after } = await learn(files, `node --test --test-reporter=${reporter}`);
+  const { first, after } = await learn(files, `node --test --test-reporter=${reporter}`, {}, [spelt]);
   expect(first).toMatchObject({ passed: true, failing: [name] });
   expect(await after({ "test/cart.test.js": `\n\n${SUITE}` })).toMatchObject({ passed: true, failing: [name] });
   expect(await after({ "src/calc.js": "export const next = () => 0;" })).toMatchObject({ passed: false });
@@ -64,8 +65,10 @@ describe.skipIf(spawnSync("python3", ["-c", "import pytest"]).status !== 0)("wit
   const pytest = "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 python3 -m pytest";
 
   it("known failures are set aside, unless the run stopped early", async () => {
-    const { first, after } = await learn(files, `${pytest} --junitxml=out.xml`, { report: "out.xml" });
-    expect(first).toMatchObject({ passed: true, failing: ["pytest > tests.test_add > test_add"] });
+    const stored = ["pytest > tests.test_add > test_add"];
+    const { first, after } = await learn(files, `${pytest} --junitxml=out.xml`, { report: "out.xml" }, stored);
+    expect(first).toMatchObject({ passed: true, failing: ["tests/test_add.py > test_add"] });
+    expect(await after({})).toMatchObject({ passed: true });
     expect(await after({ "pytest.ini": "[pytest]\naddopts = -x\n" })).toMatchObject({ passed: false, failing: null });
     expect(await after({ "pytest.ini": null, "calc.py": "(" })).toMatchObject({ passed: false, failing: null });
   });
