@@ -14,7 +14,8 @@ export function otherReports(reports: readonly Report[], probed: readonly Probed
   const isKnown = (name = "") =>
     [name, name.split(" > ").at(-1), basename(name)].some((each) => known.has(letters(each)));
   // A runner's own reporter repeats what its probe said, and what appears while it runs is its tests' doing.
-  const others = reports.filter(({ results, at }) => {
+  const others = reports.filter(({ results, at, isFragment }) => {
+    if (isFragment && probed.length > 0) return false;
     const named = results.filter(({ outside }) => !outside);
     const repeats = probed.length > 0 && named.filter(({ path }) => isKnown(path.at(-1))).length * 2 >= named.length;
     return at === 0 || !(repeats || probed.some(({ from, to }) => from <= at && at <= to));

@@ -10,6 +10,7 @@ interface Stream {
   counted: number;
   /** It has a version line, a plan or a numbered point, so it is more than a log that says "ok". */
   isTap: boolean;
+  hasVersion?: boolean;
   isCut: boolean;
 }
 
@@ -28,7 +29,7 @@ export class TapReader {
     if (this.#takesAsDetail(line)) return;
     const [, spaces, not, description = ""] = POINT.exec(line) ?? [];
     const plan = /^1\.\.(\d+)\s*(#|$)/.exec(line)?.[1];
-    if (/^TAP version \d/.test(line)) this.#stream(true).isTap = true;
+    if (/^TAP version \d/.test(line)) Object.assign(this.#stream(true), { isTap: true, hasVersion: true });
     else if (/^\s*Bail out!/i.test(line)) this.#stream(false).isCut = true;
     else if (plan !== undefined) {
       const stream = this.#stream(this.#streams.at(-1)?.planned !== null);
@@ -46,12 +47,13 @@ export class TapReader {
   reports(): Report[] {
     return this.#streams
       .filter(({ isTap }) => isTap)
-      .map(({ at, points, planned, counted, isCut }) => {
+      .map(({ at, points, planned, counted, isCut, hasVersion }) => {
         return {
           runner: "tap",
           at,
           results: points.map(({ result }) => result),
           complete: planned === counted && !isCut,
+          isFragment: planned === null && !hasVersion,
         };
       });
   }

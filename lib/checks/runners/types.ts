@@ -96,6 +96,8 @@ export interface Report {
   runner: "tap" | "junit";
   results: Result[];
   complete: boolean;
+  /** Points with no plan and no version line, as when a failure's message quotes some. */
+  isFragment?: boolean;
   /** When it appeared, in milliseconds since the epoch. */
   at: number;
 }
