@@ -75,8 +75,12 @@ export function paragraphs(parts: readonly (string | false | null | undefined)[]
 /** Undefined for what is not JSON. */
 export function tryJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.replace(/^\uFEFF/, ""));
   } catch {
     return undefined;
   }
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,14 +1,8 @@
-import {
-  type Answer,
-  beginRequest,
-  type HostTask,
-  isMapping,
-  MARKER,
-  type Stage,
-} from "../lib/claude-code/workflow/protocol.ts";
+import { type Answer, beginRequest, type HostTask, MARKER, type Stage } from "../lib/claude-code/workflow/protocol.ts";
 import type { RelayRequest } from "../lib/claude-code/workflow/relay-request.ts";
 import { refusal } from "../lib/engine/state/refusal.ts";
 import type { HaltReason, Result } from "../lib/engine/state/result.ts";
+import { isMapping } from "../lib/text.ts";
 import { Agents } from "./agents.ts";
 import { host } from "./host.ts";
 import { sendRequest } from "./relay.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { cleanText } from "../text.ts";
+import { tryJson } from "../text.ts";
 import { type Metrics, metricsOf } from "./metrics/collect.ts";
 import { readPlainFile } from "./round-files.ts";
 import type { Source } from "./source.ts";
@@ -20,9 +20,5 @@ export async function figuresOf({ ledger, folder, tree }: Source): Promise<Metri
 }
 
 function measuredIn(folder: string): z.infer<typeof measuredSchema> | undefined {
-  try {
-    return measuredSchema.parse(JSON.parse(cleanText(readPlainFile(folder, "metrics.json")?.toString() ?? "")));
-  } catch {
-    return undefined;
-  }
+  return measuredSchema.safeParse(tryJson(readPlainFile(folder, "metrics.json")?.toString() ?? "")).data;
 }

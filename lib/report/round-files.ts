@@ -24,8 +24,7 @@ const diffName = ({ round }: Round) => `fixes-round-${round}.diff`;
 export function readRoundFiles(ledger: Ledger, folder: string): Map<string, Buffer> {
   const files = new Map<string, Buffer>();
   for (const round of roundsOfSeries(ledger)) {
-    const review = round.purpose === "finalize" ? "findings-finalize.md" : `findings-round-${round.round}.md`;
-    for (const path of [review, diffName(round)].map((name) => pathOf(ledger, round, name))) {
+    for (const path of [findingsFile(round), diffName(round)].map((name) => pathOf(ledger, round, name))) {
       const content = readPlainFile(folder, path);
       if (content) files.set(path, content);
     }
@@ -41,4 +40,8 @@ export async function diffOf({ ledger, folder, tree }: Source, round: Round): Pr
   if (tree && (await tree.has(fix.before)) && (await tree.has(fix.after)))
     return (await tree.patch(fix.before, fix.after)).toString();
   return readPlainFile(folder, pathOf(ledger, round, diffName(round)))?.toString() ?? null;
+}
+
+export function findingsFile({ purpose, round }: Round): string {
+  return purpose === "finalize" ? "findings-finalize.md" : `findings-round-${round}.md`;
 }

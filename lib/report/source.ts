@@ -44,7 +44,7 @@ export async function findSource(name?: string): Promise<Source> {
   if (named) return named;
   if (name !== undefined && !(await homeRepository(process.cwd())))
     throw new InputError(`There is no ledger at ${name}.`, "Name a ledger.json, or the folder that holds one.");
-  return storedSource(requireLedgers(await requireRepository(), name)[0]);
+  return storedSource(await storedAs(name));
 }
 
 /** A target comes first, since the project may have a ledger.json of its own in it. */
@@ -57,7 +57,7 @@ export async function namedSource(name: string): Promise<Source | null> {
   return existsSync(exportFile(path)) ? fileSource(exportFile(path)) : null;
 }
 
-async function storedAs(name: string): Promise<Stored> {
+async function storedAs(name?: string): Promise<Stored> {
   return requireLedgers(await requireRepository(), name)[0];
 }
 

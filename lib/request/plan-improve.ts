@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import type { AgentSpec } from "../engine/state/agent-spec.ts";
+import { DEFAULT_FIXER } from "../engine/state/agent-spec.ts";
 import { folderGlob } from "../engine/state/scope.ts";
 import type { Settings } from "../engine/state/settings.ts";
 import { InputError } from "../errors.ts";
@@ -20,7 +21,7 @@ import type { Work } from "./trust/trusted-commit.ts";
 export interface ImproveRequest extends GivenOptions {
   cwd: string;
   target: string;
-  defaultFixer: AgentSpec;
+  defaultFixer?: AgentSpec;
   decision?: string;
   fresh?: boolean;
   out?: string;
@@ -55,7 +56,7 @@ export async function planImprove(request: ImproveRequest, work: Work): Promise<
       topic: target,
       scope,
       plugin,
-      fixer: request.defaultFixer,
+      fixer: request.defaultFixer ?? DEFAULT_FIXER,
       resume: ["run", request.target, ...flagsOf(request.options), ...(request.out ? ["--out", request.out] : [])],
       ...overrides,
     },

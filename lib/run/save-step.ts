@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import type { Ledger, Round } from "../engine/state/ledger.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
 import { latestRound } from "../engine/state/queries.ts";
 import { activityOf, headline, roundLine } from "../engine/wording.ts";
 import { metricsOf } from "../report/metrics/collect.ts";
+import { findingsFile } from "../report/round-files.ts";
 import type { LedgerAddress } from "../store/ledger-address.ts";
 import { appendLog, hideFromGit, save } from "../store/save.ts";
 import { roundPage } from "../store/status-page.ts";
@@ -46,8 +47,4 @@ export async function saveStep(address: LedgerAddress, before: Ledger | null, af
   if (result) log.push(headline(result, run.settings.mode));
   for (const line of log) appendLog(run.repo_root, run.id, line);
   return saved;
-}
-
-function findingsFile({ purpose, round }: Round): string {
-  return purpose === "finalize" ? "findings-finalize.md" : `findings-round-${round}.md`;
 }

@@ -4,7 +4,7 @@ import type { Ledger } from "../engine/state/ledger.ts";
 import { messageOf } from "../errors.ts";
 import { pathWithin, readIfPresent } from "../system/files.ts";
 import type { Repository } from "../system/snapshots/types.ts";
-import { cleanText } from "../text.ts";
+import { tryJson } from "../text.ts";
 import { addressesIn, digest, type LedgerAddress, privateLedgerFile } from "./ledger-address.ts";
 import { asLedger, parseJson, validated } from "./parse-ledger.ts";
 
@@ -46,21 +46,14 @@ export function readAll(repository: Repository): { stored: Stored[]; damaged: st
       damaged.push(messageOf(error));
     }
   }
-  return { stored: stored.sort(latestFirst), damaged };
-}
-
-function latestFirst(one: Stored, other: Stored): number {
-  return Date.parse(other.ledger.run.updated_at) - Date.parse(one.ledger.run.updated_at);
+  const activeAt = ({ ledger }: Stored) => Date.parse(ledger.run.updated_at);
+  return { stored: stored.sort((one, other) => activeAt(other) - activeAt(one)), damaged };
 }
 
 /** Whether an export, or its absence, is of our own making. A formatter's pass over it does not count as a change. */
 export function isOwnExport({ exports }: Stored, text: string | null): boolean {
   if (exports.includes(text === null ? null : digest(text))) return true;
-  try {
-    return text !== null && exports.includes(digest(exportText(JSON.parse(cleanText(text)))));
-  } catch {
-    return false;
-  }
+  return text !== null && exports.includes(digest(exportText(tryJson(text))));
 }
 
 export function exportText(ledger: unknown): string {

@@ -3,9 +3,10 @@ import { basename, dirname, join, posix } from "node:path";
 import * as z from "zod";
 import type { Settings } from "../engine/state/settings.ts";
 import { InputError } from "../errors.ts";
+import { ifThere } from "../system/disk.ts";
 import { pathWithin } from "../system/files.ts";
 import type { Repository } from "../system/snapshots/types.ts";
-import { cleanText } from "../text.ts";
+import { tryJson } from "../text.ts";
 import { addressFor, digest, privateLedgerFile, STATE_FOLDER } from "./ledger-address.ts";
 import { readStored } from "./read.ts";
 import { exportFile } from "./save.ts";
@@ -70,13 +71,8 @@ function belongsTo(repository: Repository, folder: string, subject: Subject): bo
 }
 
 function exportedSubject(root: string, folder: string): { mode: string; target: string } | undefined {
-  try {
-    return exportedSubjectSchema.safeParse(
-      JSON.parse(cleanText(readUntracked(root, exportFile(join(root, folder))) ?? "")),
-    ).data;
-  } catch {
-    return undefined;
-  }
+  const text = ifThere(() => readUntracked(root, exportFile(join(root, folder))));
+  return exportedSubjectSchema.safeParse(tryJson(text ?? "")).data;
 }
 
 /** A folder that the user named. It is hidden from git and from the guard, so it must hold nothing else. */

@@ -1,7 +1,7 @@
-import { rmSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../errors.ts";
-import { statOf } from "./disk.ts";
+import { ifThere, statOf } from "./disk.ts";
 import { pathWithin, writeAtomic } from "./files.ts";
 import { foldersAbove, onDisk } from "./names.ts";
 
@@ -53,4 +53,10 @@ export function removeInside(root: string, path: string): void {
   const inside = pathWithin(root, resolve(root, path)) ?? ".";
   if (inside !== "." && statInside(root, inside))
     rmSync(onDisk(root, inside), { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Whether the path is a real folder below the root, reached through no link. We delete only in such a one. */
+export function isOwnFolder(root: string, path: string): boolean {
+  const isBelow = (pathWithin(root, path) ?? ".") !== ".";
+  return isBelow && statOf(path)?.isDirectory() === true && ifThere(() => realpathSync(path)) === path;
 }

@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
 import { optionsSchema } from "../../lib/request/config/options.ts";
+import { proposeCheck } from "../../lib/request/config/propose-check.ts";
 import { parseConfig } from "../../lib/request/config/read-config.ts";
-import { configTemplate, proposeCheck } from "../../lib/request/config/template.ts";
+import { configTemplate } from "../../lib/request/config/template.ts";
 import { makeFolder } from "../support/repo.ts";
 
 const manifest = (test, more = {}) => ({ "package.json": JSON.stringify({ scripts: { test }, ...more }) });

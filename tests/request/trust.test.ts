@@ -1,13 +1,8 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, it } from "vitest";
-import {
-  allowCommand,
-  allowedCommands,
-  commandsIn,
-  disallowCommand,
-  untrustedCommands,
-} from "../../lib/request/trust/trust.ts";
+import { allowCommand, commandsIn, disallowCommand, untrustedCommands } from "../../lib/request/trust/trust.ts";
+import { allowedCommands } from "../../lib/request/trust/trust-store.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 beforeEach(() => {

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { SEVERITIES, type Severity } from "../../engine/state/severity.ts";
-import { cleanText, clip } from "../../text.ts";
+import { cleanText, clip, isMapping } from "../../text.ts";
 import { MAX_EVIDENCE_CHARS, MAX_PATH_CHARS } from "./limits.ts";
-import { isRecord, quote } from "./refusal.ts";
+import { quote } from "./refusal.ts";
 
 export function reject(context: z.RefinementCtx, message: string, ...path: PropertyKey[]): never {
   context.addIssue({ code: "custom", message, path });
@@ -21,7 +21,7 @@ export function snakeCase(word: string): string {
 /** An object whose keys may be spelt in any case, and in which null stands for a key left out. */
 export function record<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.preprocess((value, context) => {
-    if (!isRecord(value)) return value;
+    if (!isMapping(value)) return value;
     const known: Record<string, unknown> = {};
     for (const [spelling, item] of Object.entries(value)) {
       const key = Object.hasOwn(shape, spelling) ? spelling : snakeCase(spelling);
@@ -74,7 +74,7 @@ const LINE_OR_RANGE = /^(?:lines? ?|l)?(\d{1,9})(?::\d+)?(?: ?(?:[-–—]|\.\.|
 
 /** A range stands for its first line. */
 export const line = z.unknown().transform((value, context) => {
-  const start = Array.isArray(value) ? (value[0] ?? 0) : isRecord(value) ? value.start : value;
+  const start = Array.isArray(value) ? (value[0] ?? 0) : isMapping(value) ? value.start : value;
   const written = typeof start === "string" || typeof start === "number" ? String(start).trim() || "0" : "";
   const digits = LINE_OR_RANGE.exec(written)?.[1];
   return digits ? Number(digits) : reject(context, `must be a line number (0 for the whole file), not ${quote(value)}`);

@@ -9,10 +9,11 @@ import {
   type Verdict,
   verdictSchema,
 } from "../../engine/state/replies.ts";
+import { isMapping } from "../../text.ts";
 import { filledText, pathText, prose, record, reject, snakeCase, word } from "./fields.ts";
 import { type Author, findingSchema } from "./finding.ts";
 import { leavesRepository, repositoryPaths, type ToRepositoryPath } from "./paths.ts";
-import { isRecord, parseOrRefuse, quote, Refusal, refuseTooManyFindings } from "./refusal.ts";
+import { parseOrRefuse, quote, Refusal, refuseTooManyFindings } from "./refusal.ts";
 
 const reason = prose.default("");
 const ruling = record({ id: filledText, ruling: word(rulingSchema.shape.ruling.options), reason });
@@ -20,7 +21,7 @@ const inability = record({ unable: z.union([z.boolean(), prose], { error: "must 
 const specialists = record({ specialists: z.array(record({ agent: filledText, prompt: filledText })).default([]) });
 
 export function hasKey(value: unknown, key: string): boolean {
-  return isRecord(value) && Object.keys(value).some((spelling) => snakeCase(spelling) === key);
+  return isMapping(value) && Object.keys(value).some((spelling) => snakeCase(spelling) === key);
 }
 
 /** The failure of an agent that says it could not do the work, whatever else it says. */

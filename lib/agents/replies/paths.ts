@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { posix, win32 } from "node:path";
+import { ifThere } from "../../system/disk.ts";
 
 /** Gives a path as git names it. One that leaves the repository starts with `../`; the root itself is "". */
 export type ToRepositoryPath = (path: string) => string;
@@ -11,7 +12,7 @@ const ELSEWHERE = /^([a-z]:\/|~\/|[a-z][a-z\d+.-]*:\/\/)/i;
 export function repositoryPaths(root: string): ToRepositoryPath {
   // Tools print the real path of a root that was reached through a link, such as /tmp on macOS.
   const given = withSlashes(root);
-  const real = withSlashes(realRoot(root));
+  const real = withSlashes(ifThere(() => realpathSync.native(root)) ?? root);
   return (text) => {
     const path = withSlashes(fromFileUri(text.trim()));
     const relative = relativeTo(given, path);
@@ -57,12 +58,4 @@ function fromFileUri(text: string): string {
 
 function withSlashes(path: string): string {
   return path.replaceAll("\\", "/");
-}
-
-function realRoot(root: string): string {
-  try {
-    return realpathSync.native(root);
-  } catch {
-    return root;
-  }
 }

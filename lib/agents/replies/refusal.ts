@@ -33,10 +33,6 @@ export function quote(value: unknown): string {
   return clip(JSON.stringify(value) ?? "nothing", 80);
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function tooLarge(limit: number, what = "it"): Refusal {
   return new Refusal(`${what} is over the limit of ${limit / MEGABYTE} MB; report less at a time`);
 }

@@ -8,8 +8,8 @@ import { configKey } from "../../request/config/validate-options.ts";
 import { planImprove } from "../../request/plan-improve.ts";
 import { planPr } from "../../request/plan-pr.ts";
 import type { RunPlan } from "../../request/run-plan.ts";
-import { clip } from "../../text.ts";
-import { checksum, decodeArgs, isMapping } from "./protocol.ts";
+import { clip, isMapping } from "../../text.ts";
+import { checksum, decodeArgs } from "./protocol.ts";
 
 const SOURCE = "The workflow's arguments";
 const EXAMPLE = 'Give them as {"target": "src", "reviewer": "claude"}.';

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { OWN_FIXER } from "../../agents/prompts/fixer-rules.ts";
-import { isMapping, RELAY_KEY, TICKET_KEY } from "./protocol.ts";
+import { isMapping } from "../../text.ts";
+import { RELAY_KEY, TICKET_KEY } from "./protocol.ts";
 
 /** Whether an event may concern a run. The hook fires for everyone's agents, so this loads nothing and runs nothing. */
 export function mayBeOurs(

@@ -1,5 +1,6 @@
 // What the workflow's script and the hook say to each other. The script's bundle holds this file, so it has no I/O.
 import type { Result } from "../../engine/state/result.ts";
+import { isMapping, tryJson } from "../../text.ts";
 import type { RelayRequest } from "./relay-request.ts";
 
 export const RELAY = "code-improver:relay";
@@ -38,19 +39,11 @@ export interface Answer {
   result: Result | null;
 }
 
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** Arguments that arrived as a JSON string are the same as the object. Any other text stays as it is. */
 export function decodeArgs(args: unknown): unknown {
   if (typeof args !== "string") return args ?? {};
-  try {
-    const decoded: unknown = JSON.parse(args.trim());
-    return isMapping(decoded) || typeof decoded === "string" ? decodeArgs(decoded) : args;
-  } catch {
-    return args;
-  }
+  const decoded = tryJson(args.trim());
+  return isMapping(decoded) || typeof decoded === "string" ? decodeArgs(decoded) : args;
 }
 
 export function beginRequest(args: unknown): RelayRequest {

@@ -11,10 +11,10 @@ import { markdownReport } from "../../report/markdown.ts";
 import { writeFiles } from "../../run/resume/artifact-files.ts";
 import { homeRepository } from "../../store/locate.ts";
 import { readAll } from "../../store/read.ts";
-import { readIfPresent } from "../../system/files.ts";
+import { textOf } from "../../system/disk.ts";
 import { block, inline } from "../../system/markdown-text.ts";
 import { print } from "../../system/output.ts";
-import { clip, jsonText, paragraphs } from "../../text.ts";
+import { clip, jsonText, paragraphs, tryJson } from "../../text.ts";
 import { artifactName, failsJob, workingFolder } from "./action-inputs.ts";
 import { jobFiles } from "./action-run.ts";
 import { addSummary, annotate, annotateFinding, setOutputs } from "./github.ts";
@@ -69,11 +69,8 @@ async function saveRun(cwd: string, token: string, folder: string): Promise<Save
 }
 
 function printedResult(path: string): Result {
-  try {
-    return resultSchema.parse(JSON.parse(readIfPresent(path) ?? ""));
-  } catch {
-    return refusal("task-failed", "The command ended before a run began, and printed no result. See the step's log.");
-  }
+  const none = "The command ended before a run began, and printed no result. See the step's log.";
+  return resultSchema.safeParse(tryJson(textOf(path))).data ?? refusal("task-failed", none);
 }
 
 function summaryOf({ ledger, manifest, notes }: SavedArtifact, name: string): string {

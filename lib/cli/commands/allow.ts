@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.ts";
-import { allowCommand, allowedCommands, disallowCommand } from "../../request/trust/trust.ts";
+import { allowCommand, disallowCommand } from "../../request/trust/trust.ts";
+import { allowedCommands } from "../../request/trust/trust-store.ts";
 import { homeRepository } from "../../store/locate.ts";
 import { print } from "../../system/output.ts";
 

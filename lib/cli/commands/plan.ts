@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { DEFAULT_FIXER } from "../../engine/state/agent-spec.ts";
 import { preparePlan } from "../../request/plan/prepare.ts";
 import { planSubject } from "../../request/plan/subject.ts";
 import { addOptionFlags, addRunFlags, runFlags } from "../flags.ts";
@@ -19,7 +20,7 @@ export function define(command: Command): void {
     .addHelpText("after", HELP)
     .action(async (words: string[], flags: Record<string, unknown>) => {
       const request = planRequest(words.join(" "), flags, "flags");
-      const plan = await preparePlan(request, await planSubject(request), { kind: "claude" });
+      const plan = await preparePlan(request, await planSubject(request), DEFAULT_FIXER);
       process.exitCode = await runAndShow(plan, runFlags(flags));
     });
 }

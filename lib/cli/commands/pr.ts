@@ -17,13 +17,7 @@ export function define(command: Command): void {
     .action(async (base: string | undefined, flags: Record<string, unknown>) => {
       const run = runFlags(flags);
       const options = optionsFromFlags({ base, ...flags });
-      const plan = await planPr({
-        ...run,
-        cwd: process.cwd(),
-        options,
-        source: "flags",
-        defaultFixer: { kind: "claude" },
-      });
+      const plan = await planPr({ ...run, cwd: process.cwd(), options, source: "flags" });
       process.exitCode = await runAndShow(plan, run);
     });
 }

@@ -18,17 +18,7 @@ export function define(command: Command): void {
     .action(async (target: string, flags: Record<string, unknown>) => {
       const run = runFlags(flags);
       const options = optionsFromFlags(flags);
-      const plan = await planImprove(
-        {
-          ...run,
-          cwd: process.cwd(),
-          target,
-          options,
-          source: "flags",
-          defaultFixer: { kind: "claude" },
-        },
-        "checkout",
-      );
+      const plan = await planImprove({ ...run, cwd: process.cwd(), target, options, source: "flags" }, "checkout");
       process.exitCode = await runAndShow(plan, run);
     });
 }

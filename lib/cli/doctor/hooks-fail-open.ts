@@ -6,7 +6,7 @@ import { STATE_FOLDER } from "../../store/ledger-address.ts";
 import { textOf } from "../../system/disk.ts";
 import { writeAtomic } from "../../system/files.ts";
 import { CHILD_MARKER, runProcess } from "../../system/process/run-process.ts";
-import { cleanText, clip, oneLine, plural } from "../../text.ts";
+import { clip, oneLine, plural, tryJson } from "../../text.ts";
 import { type Check, failed, ok } from "./check.ts";
 
 const NAME = "Hooks fail open";
@@ -40,13 +40,9 @@ export async function checkHooksFailOpen(pluginRoot: string): Promise<Check[]> {
 }
 
 function hooksOf(pluginRoot: string): Hook[] {
-  try {
-    const file = hooksFileSchema.parse(JSON.parse(cleanText(textOf(join(pluginRoot, "hooks", "hooks.json")))));
-    const all = Object.values(file.hooks).flatMap((groups) => groups.flatMap(({ hooks }) => hooks));
-    return [...new Map(all.map((hook) => [JSON.stringify(hook), hook])).values()];
-  } catch {
-    return [];
-  }
+  const file = hooksFileSchema.safeParse(tryJson(textOf(join(pluginRoot, "hooks", "hooks.json")))).data;
+  const all = Object.values(file?.hooks ?? {}).flatMap((groups) => groups.flatMap(({ hooks }) => hooks));
+  return [...new Map(all.map((hook) => [JSON.stringify(hook), hook])).values()];
 }
 
 async function faultOf({ command, args }: Hook, pluginRoot: string, cwd: string): Promise<string | null> {

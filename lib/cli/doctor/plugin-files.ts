@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { statOf, textOf } from "../../system/disk.ts";
-import { cleanText, listSome, plural } from "../../text.ts";
+import { listSome, plural, tryJson } from "../../text.ts";
 import { type Check, failed, ok } from "./check.ts";
 
 const NAME = "Plugin files";
@@ -70,14 +70,5 @@ function faultOf(file: string, text: string, exists: boolean): string | null {
   if (text === "") return "Empty or unreadable";
   // Claude Code refuses such a workflow, and a shell such a script.
   if (/^workflows\/|\.sh$/.test(file) && text.includes("\r")) return "Saved with CRLF line ends";
-  return file.endsWith(".json") && !isJson(text) ? "Not valid JSON" : null;
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(cleanText(text));
-    return true;
-  } catch {
-    return false;
-  }
+  return file.endsWith(".json") && tryJson(text) === undefined ? "Not valid JSON" : null;
 }

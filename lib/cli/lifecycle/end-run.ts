@@ -9,9 +9,9 @@ import type { LedgerAddress } from "../../store/ledger-address.ts";
 import { ownerState } from "../../store/owner.ts";
 import { endProcesses } from "../../store/processes.ts";
 import type { Stored } from "../../store/read.ts";
+import { isOwnFolder } from "../../system/inside.ts";
 import { poll } from "../../system/poll.ts";
 import { killTree } from "../../system/process/kill-tree.ts";
-import { isOwnFolder } from "./own-folder.ts";
 
 const OWNER_PATIENCE_MS = 3000;
 const POLL_MS = 25;

@@ -4,11 +4,11 @@ import { readAll, type Stored } from "../../store/read.ts";
 import { namesIn, statOf, textOf } from "../../system/disk.ts";
 import { pathWithin } from "../../system/files.ts";
 import { trackedFiles } from "../../system/git/listings.ts";
+import { isOwnFolder } from "../../system/inside.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
 import { namesOfUnsaved } from "../../system/worktrees/unsaved.ts";
 import { listWorktrees, unsavedIn, type Worktree } from "../../system/worktrees/worktree.ts";
 import { isOpen } from "./end-run.ts";
-import { isOwnFolder } from "./own-folder.ts";
 
 /** What a run writes into its folder. In one that the user chose, nothing else is ours. */
 const RUN_FILE =

@@ -7,12 +7,12 @@ import { endProcesses } from "../../store/processes.ts";
 import { appendLog } from "../../store/save.ts";
 import { namesIn, statOf } from "../../system/disk.ts";
 import { cannotWrite } from "../../system/files.ts";
+import { isOwnFolder } from "../../system/inside.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
 import { discardWorktree, keepLooseCommit } from "../../system/worktrees/worktree.ts";
 import { listSome, plural } from "../../text.ts";
 import { endRun } from "./end-run.ts";
 import { type Inventory, takeInventory } from "./inventory.ts";
-import { isOwnFolder } from "./own-folder.ts";
 
 export function isEmpty({ hasStore, files, worktrees }: Inventory): boolean {
   return !hasStore && files.length + worktrees.length === 0;

@@ -22,3 +22,5 @@ export function formatSpec({ kind, name, command, model }: AgentSpec): string {
 export function isModel(spec: AgentSpec): boolean {
   return spec.is_model ?? spec.command === undefined;
 }
+
+export const DEFAULT_FIXER: AgentSpec = { kind: "claude" };

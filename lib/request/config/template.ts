@@ -3,8 +3,6 @@ import { SPEC_FORMS } from "../../agents/client-table.ts";
 import { OPTION_ROWS } from "../../engine/state/option-table.ts";
 import { helpOf } from "./options.ts";
 
-export { proposeCheck } from "./propose-check.ts";
-
 const HEADER = `## Settings for code-improver. Each key is also a flag, spelled with dashes, and the flag wins.
 ## Commit this file: the commands in it are trusted as they stand at HEAD.
 ## A SPEC is ${SPEC_FORMS}.

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { MAX_ROUNDS } from "../../engine/state/settings.ts";
-import { clip, oneLine } from "../../text.ts";
+import { clip, isMapping, oneLine } from "../../text.ts";
 import { closest } from "./closest.ts";
 import { type Options, optionsSchema } from "./options.ts";
 
@@ -92,10 +92,6 @@ function demandOf(issue: z.core.$ZodIssue): string {
     default:
       return issue.message;
   }
-}
-
-function isMapping(value: unknown): value is object {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function shown(value: unknown): string {

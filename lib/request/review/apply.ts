@@ -18,7 +18,6 @@ export async function prepareApply(request: ReviewRequest, { plan, range }: Prep
     cwd: request.cwd,
     source: request.source,
     decision: request.decision,
-    defaultFixer: { kind: "claude" },
     // An open series would go on in a worktree that lacks what was reviewed just now.
     fresh: true,
     // As a commit, it also serves for uncommitted work on the base branch itself.

@@ -13,7 +13,7 @@ const VERSION = 1;
 const storeSchema = z.object({ version: z.literal(VERSION), repository: z.string(), commands: z.array(z.string()) });
 const newerSchema = z.object({ version: z.number().gt(VERSION) });
 
-export async function readAllowed(root: string): Promise<string[]> {
+export async function allowedCommands(root: string): Promise<string[]> {
   return readStore(storePath(await identityOf(root)));
 }
 

@@ -4,7 +4,7 @@ import { parseSpec } from "../../agents/parse-spec.ts";
 import { OPTION_ROWS } from "../../engine/state/option-table.ts";
 import { InputError } from "../../errors.ts";
 import type { Options } from "../config/options.ts";
-import { readAllowed, updateAllowed } from "./trust-store.ts";
+import { allowedCommands, updateAllowed } from "./trust-store.ts";
 import { committedConfig } from "./trusted-commit.ts";
 
 export async function allowCommand(root: string, command: string): Promise<void> {
@@ -14,13 +14,9 @@ export async function allowCommand(root: string, command: string): Promise<void>
 
 /** False if the command was not allowed in the first place. */
 export async function disallowCommand(root: string, command: string): Promise<boolean> {
-  if (!(await readAllowed(root)).includes(command.trim())) return false;
+  if (!(await allowedCommands(root)).includes(command.trim())) return false;
   await updateAllowed(root, (commands) => commands.filter((allowed) => allowed !== command.trim()));
   return true;
-}
-
-export function allowedCommands(root: string): Promise<string[]> {
-  return readAllowed(root);
 }
 
 /** Everything in the options that makes us run something. */
@@ -45,7 +41,7 @@ export async function untrustedCommands(
   if (wanted.length === 0) return [];
   const committed = trustedRef === null ? [] : commandsIn(await committedConfig(root, trustedRef));
   const rest = wanted.filter((command) => !committed.includes(command.trim()));
-  const allowed = rest.length > 0 ? await readAllowed(root) : [];
+  const allowed = rest.length > 0 ? await allowedCommands(root) : [];
   return [...new Set(rest.filter((command) => !allowed.includes(command.trim())))];
 }
 

@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { StringDecoder } from "node:string_decoder";
 import { decodeFile } from "../decode.ts";
-import { git, gitBytes, gitStream } from "./git.ts";
+import { git, gitBytes, gitStream, linesOf } from "./git.ts";
 import type { ScratchGit } from "./scratch-git.ts";
 
 export interface ChangedFile {
@@ -36,7 +35,7 @@ export async function* fileDiffs({ root, options }: ScratchGit, from: string, to
   const patch = gitStream(root, [...COMPARE, ...AS_PLAIN_PATCH, from, to], options);
   let diff: FileDiff | undefined;
   let size = 0;
-  for await (const lines of linesOf(patch, mostChars)) {
+  for await (const lines of linesOf(patch, "utf8", mostChars)) {
     for (const line of lines) {
       // A file that became a link comes as two diffs with one header.
       if (!diff || (line.startsWith(FILE_HEADER) && line !== diff.lines[0])) {
@@ -76,14 +75,4 @@ export async function decodedDiff(
   const header = diff.lines.join("\n").replace(/^@@.*/ms, "");
   const text = header + (/^@@.*/ms.exec(patch)?.[0] ?? "");
   return { lines: text.slice(0, mostChars).split("\n"), isCut: text.length > mostChars };
-}
-
-async function* linesOf(chunks: AsyncIterable<Buffer>, mostChars: number): AsyncGenerator<string[]> {
-  const decoder = new StringDecoder("utf8");
-  let unfinished = "";
-  for await (const chunk of chunks) {
-    const lines = (unfinished + decoder.write(chunk)).split("\n");
-    unfinished = (lines.pop() ?? "").slice(0, mostChars);
-    yield lines;
-  }
 }

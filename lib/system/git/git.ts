@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Readable } from "node:stream";
+import { StringDecoder } from "node:string_decoder";
 import { codeOf, InputError, messageOf, nullOn } from "../../errors.ts";
 import { clip } from "../../text.ts";
 import { childEnvironment } from "../process/environment.ts";
@@ -98,12 +99,21 @@ export async function* gitStream(cwd: string, args: readonly string[], options: 
   if (error) throw error;
 }
 
+/** A stream's whole lines, as they come. Of one that is longer than `mostChars`, some may be left out. */
+export async function* linesOf(chunks: AsyncIterable<Buffer>, encoding: BufferEncoding, mostChars?: number) {
+  const decoder = new StringDecoder(encoding);
+  let unfinished = "";
+  for await (const chunk of chunks) {
+    const lines = decoder.write(chunk).split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = (lines.pop() ?? "").slice(0, mostChars);
+    yield lines;
+  }
+}
+
 export async function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
-  const { child, failure } = startGit(cwd, args, options);
   const chunks: Buffer[] = [];
-  child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
-  const error = await failure;
-  if (error) throw error;
+  for await (const chunk of gitStream(cwd, args, options)) chunks.push(chunk);
   return Buffer.concat(chunks);
 }
 

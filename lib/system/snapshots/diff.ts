@@ -1,4 +1,5 @@
 import type { Hunk, HunksByFile, Rename, Renames } from "../../engine/state/tree-facts.ts";
+import { linesOf } from "../git/git.ts";
 import { byteMeter } from "../limits.ts";
 import { fromLatin1, nameFromBytes } from "../names.ts";
 import { storeStream } from "./store.ts";
@@ -66,7 +67,9 @@ async function* diffs({ store, before, after }: DiffRequest, flags: string[], ke
   if (before === after) return;
   const count = byteMeter("The diff");
   let file: string[] | undefined;
-  for await (const lines of linesOf(storeStream(store, ["diff-tree", "-r", "-p", ...flags, before, after]))) {
+  // As Latin-1, which keeps every byte.
+  const patch = storeStream(store, ["diff-tree", "-r", "-p", ...flags, before, after]);
+  for await (const lines of linesOf(patch, "latin1")) {
     for (const line of lines) {
       if (line.startsWith(FILE_HEADER)) {
         if (file) yield file;
@@ -78,17 +81,6 @@ async function* diffs({ store, before, after }: DiffRequest, flags: string[], ke
     }
   }
   if (file) yield file;
-}
-
-/** Lines as Latin-1, which keeps every byte. */
-async function* linesOf(chunks: AsyncIterable<Buffer>) {
-  let unfinished = "";
-  for await (const chunk of chunks) {
-    const lines = chunk.toString("latin1").split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? "";
-    yield lines;
-  }
 }
 
 /** With no renames the header names one path twice. */
