@@ -1,20 +1,22 @@
 import { defineConfig } from "vitest/config";
 
-// tests/ mirrors lib/. A file's ending says what it needs, and that decides its tier.
-const ENDINGS = {
-  /** The built command line, on real git. */
-  loop: ".loop.test.ts",
-  /** The real clients, against scripted servers. */
-  hosts: ".host.test.ts",
-  /** Programs that npm does not install. */
-  full: ".full.test.ts",
-};
+// tests/ mirrors lib/. A file's ending says what it needs: the built command line, a real client, or another program.
+const SLOW = ["loop", "host", "full"].map((ending) => `tests/**/*.${ending}.test.ts`);
 
-function tier(name: string, ending: string, exclude: string[] = []) {
+/** The slow files that `npm test` runs too, as many as fit in four minutes on two cores. */
+const MAIN = [
+  "tests/run/{run,branch,undo}.loop.test.ts",
+  "tests/checks/dishonest-fixers.loop.test.ts",
+  "tests/system/*.loop.test.ts",
+  "tests/claude-code/workflow-loop.host.test.ts",
+  "tests/cli/command-line.host.test.ts",
+];
+
+function tier(name: string, include: string[], exclude: string[]) {
   return {
     test: {
       name,
-      include: [`tests/**/*${ending}`],
+      include,
       exclude: ["**/node_modules/**", "**/fixtures/**", "tests/live/**", ...exclude],
       testTimeout: 180_000,
       hookTimeout: 180_000,
@@ -26,13 +28,6 @@ function tier(name: string, ending: string, exclude: string[] = []) {
 export default defineConfig({
   test: {
     maxWorkers: 2,
-    projects: [
-      tier(
-        "quick",
-        ".test.ts",
-        Object.values(ENDINGS).map((ending) => `**/*${ending}`),
-      ),
-      ...Object.entries(ENDINGS).map(([name, ending]) => tier(name, ending)),
-    ],
+    projects: [tier("quick", ["tests/**/*.test.ts"], SLOW), tier("main", MAIN, []), tier("full", SLOW, MAIN)],
   },
 });
