@@ -1,0 +1,33 @@
+import { type AgentSpec, formatSpec } from "../state/agent-spec.ts";
+import type { Ledger } from "../state/ledger.ts";
+import type { Persona } from "../state/task.ts";
+
+export const REVIEW_PERSONAS: readonly Persona[] = ["author", "reviewer", "security"];
+
+/** One reviewer as one persona. */
+export interface Seat {
+  agent: AgentSpec;
+  persona: Persona | null;
+  /** The name by which findings remember it, whichever part it reads. */
+  reporter: string;
+  inParts: boolean;
+  /** It also judges how the parts fit together. */
+  judgesFit: boolean;
+}
+
+export function panelOf({ run: { settings } }: Ledger, personas?: readonly Persona[]): Seat[] {
+  const isReview = settings.mode === "review";
+  const taken = new Set<string>();
+  return settings.reviewers.flatMap((agent, index) =>
+    (personas ?? (isReview ? REVIEW_PERSONAS : [null])).map((persona) => {
+      const wanted = persona ? `${formatSpec(agent)} as ${persona}` : formatSpec(agent);
+      let reporter = wanted;
+      for (let copy = 2; taken.has(reporter); copy += 1) reporter = `${wanted} #${copy}`;
+      taken.add(reporter);
+      const splits = settings.mode !== "plan" && settings.in_parts[index] === true;
+      // A change is in the prompt itself, so every reviewer has it in parts.
+      const inParts = splits || isReview;
+      return { agent, persona, reporter, inParts, judgesFit: splits && (persona ?? "reviewer") === "reviewer" };
+    }),
+  );
+}

@@ -1,0 +1,37 @@
+import type { ReviewMaterial } from "../agents/prompts/review.ts";
+import { marksIn } from "../engine/parts/record.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { findingsByIds, partOf } from "../engine/state/queries.ts";
+import type { ReviewWork } from "../engine/state/task.ts";
+import type { LedgerAddress } from "../store/ledger-address.ts";
+import { readDiffs } from "../store/survey-file.ts";
+import { patchOrWhyNot, storedTreeOf } from "../store/work-tree.ts";
+
+/** The diffs that one review call is shown. */
+export async function reviewMaterial(
+  address: LedgerAddress,
+  ledger: Ledger,
+  work: ReviewWork,
+): Promise<ReviewMaterial> {
+  const { run, series } = ledger;
+  const part = partOf(ledger, work);
+  if (run.settings.mode === "review") {
+    const diffs = readDiffs(address);
+    const marks = work.only_rules ? [] : marksIn(part?.marks ?? "");
+    return { change: marks.map((mark) => diffs[mark]).join(""), lastChange: "", outside: "" };
+  }
+
+  const tree = storedTreeOf(address.repository, run);
+  const since =
+    work.reads === "whole" ? run.reviewed : series.readings.find(({ reporter }) => reporter === work.reporter)?.on;
+  const diffOf = async (paths?: readonly string[]) =>
+    since && since.tree !== run.current.tree && paths?.length !== 0
+      ? String(await patchOrWhyNot(tree, since, run.current, paths))
+      : "";
+  const own = work.only_rules
+    ? findingsByIds(ledger, work.ids).map(({ file }) => file)
+    : work.reads === "part"
+      ? part?.files
+      : undefined;
+  return { change: "", lastChange: await diffOf(own), outside: await diffOf(work.outside) };
+}
