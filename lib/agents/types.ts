@@ -11,6 +11,8 @@ export interface AgentRequest {
   scope: string[];
   decisions: string[];
   findings: object[];
+  /** In a review in parts: this part's files, or none for the call on how the parts fit together. */
+  files?: string[];
   prompt: string;
   finalize?: true;
 }
@@ -57,5 +59,7 @@ export interface Client {
   startsModel?: true;
   /** In the workflow Claude Code runs it. The others go to a worker. */
   onHost?: true;
+  /** Whether it reads a large target in parts. By default it does only if the user asks. */
+  splits?: "by-default" | "never";
   needsApproval?: false;
 }

@@ -1,31 +1,37 @@
 import { nextInImprove } from "./modes/improve.ts";
 import { nextInPlan } from "./modes/plan.ts";
 import { nextInReview } from "./modes/review.ts";
+import { haltOnUnread, listUnread } from "./parts/coverage.ts";
+import { nextCalls } from "./rounds/open-review.ts";
 import { resultOf } from "./rounds/outcome.ts";
 import { closeReview } from "./rounds/review-round.ts";
 import { issue } from "./rounds/tickets.ts";
 import type { Ledger } from "./state/ledger.ts";
 import type { Next } from "./state/next.ts";
 import type { Observation } from "./state/observation.ts";
+import type { Target } from "./state/reading.ts";
 import type { Mode } from "./state/settings.ts";
 
-const MODES: Record<Mode, (ledger: Ledger) => Next> = {
+const MODES: Record<Mode, (ledger: Ledger, target?: Target) => Next> = {
   improve: nextInImprove,
   plan: nextInPlan,
   review: nextInReview,
 };
 
-/** Once nothing is pending: issues what the mode wants next, or ends the run. */
+/** Starts the reviews that wait. Once nothing is pending, it issues what the mode wants next, or ends the run. */
 export function advance(ledger: Ledger, seen: Observation): void {
   const { run } = ledger;
+  const calls = nextCalls(ledger);
+  if (calls.length > 0) issue(ledger, calls);
   if (run.pending.length > 0) return;
   closeReview(ledger, seen);
   if (!run.ending) {
-    const next = MODES[run.settings.mode](ledger);
+    const next = MODES[run.settings.mode](ledger, seen.target);
     if (Array.isArray(next)) issue(ledger, next);
-    else run.ending ??= next;
+    else if (next?.outcome !== "converged" || !haltOnUnread(ledger, seen.target)) run.ending ??= next;
   }
   if (run.pending.length > 0) return;
+  listUnread(ledger, seen.target);
   if (run.settings.branch && !run.done.includes("publish")) issue(ledger, [{ kind: "publish" }]);
   else finish(ledger);
 }
@@ -36,5 +42,6 @@ export function finish(ledger: Ledger): void {
   run.reviewing = null;
   run.ended_at = run.updated_at;
   ledger.result = resultOf(ledger);
+  run.unread_files = [];
   if (ledger.result.converged) ledger.series.ended = true;
 }

@@ -1,6 +1,7 @@
 import { applyAudit } from "./findings/audit.ts";
 import { applyChecks } from "./findings/checks.ts";
 import { applyProofs } from "./findings/proofs.ts";
+import { passUnreviewed } from "./parts/record.ts";
 import { handleFailure } from "./rounds/failures.ts";
 import { applyVerdicts, declareFiles, forgetFixRound } from "./rounds/fix-round.ts";
 import { hear } from "./rounds/review-round.ts";
@@ -45,6 +46,8 @@ export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Obser
     case "done":
       note(ledger, ...reply.notes);
       if (reply.unsaved) halt(ledger, "fix-not-on-branch", reply.unsaved);
+      // The version step is the one edit that needs no review.
+      if (work.kind === "version") passUnreviewed(ledger, seen);
       if (reply.branch) ledger.series.branch = reply.branch;
       markDone(ledger, work);
       break;
@@ -58,6 +61,4 @@ function markDone(ledger: Ledger, { kind }: Work): void {
   if (kind === "commit") run.committed_tree = run.current.tree;
   else if (kind === "rollback") forgetFixRound(ledger);
   else run.done.push(kind);
-  // The version step is the one change that needs no review.
-  if (kind === "version") run.reviewed = run.current;
 }

@@ -92,9 +92,10 @@ function takeOver(ledger: Ledger, finding: Finding): void {
   );
 }
 
-function termsOf({ reviewers, fixer, scope, block_at, late_block_at, checks }: Settings): string {
+function termsOf({ reviewers, in_parts, fixer, scope, block_at, late_block_at, checks }: Settings): string {
   return JSON.stringify([
     reviewers.map(formatSpec),
+    in_parts.includes(true),
     formatSpec(fixer),
     scope,
     block_at,
@@ -129,7 +130,10 @@ function inherit(previous: Ledger | Memory | null, { start, now, seen, fresh, br
     rounds: whole?.rounds ?? [],
     run,
     series: newSeries(start.id, seen.snapshot, branch),
-    earlier_series: earlier.filter(({ edits }) => edits.length > 0).slice(-SERIES_KEPT),
+    earlier_series: earlier
+      .filter(({ edits }) => edits.length > 0)
+      .slice(-SERIES_KEPT)
+      .map((series) => ({ ...series, layout: null, readings: [] })),
     undos: whole?.undos ?? [],
     imported: previous?.imported,
   };
@@ -172,7 +176,7 @@ function liftViolations(ledger: Ledger, { undone, tracked }: Beginning): void {
 function repeatEscalation(ledger: Ledger, { run: last }: Ledger): void {
   const { run } = ledger;
   if (last.ending?.outcome !== "escalation" || last.escalation_answered || run.ending) return;
-  if (last.current.tree !== run.current.tree) return;
+  if (last.current.tree !== run.current.tree || last.parts_left.length > 0) return;
   // A check can turn green with no change to the code.
   if (unsettledBlockers(ledger).some(({ origin }) => origin === "check")) return;
   run.ending = last.ending;

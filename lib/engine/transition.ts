@@ -1,6 +1,7 @@
 import { advance, finish } from "./advance.ts";
 import { applyReply } from "./apply-reply.ts";
 import { trackEdits } from "./findings/track-edits.ts";
+import { listUnread } from "./parts/coverage.ts";
 import { haltOnBudget } from "./rounds/budget.ts";
 import { trackFix } from "./rounds/fix-round.ts";
 import { guard } from "./rounds/guard.ts";
@@ -53,6 +54,7 @@ export function transition(before: Ledger, event: Event, circumstances: Circumst
     if (event.reason === "cancelled") run.signal = "user_canceled";
     if (event.reason === "force-done") run.signal = "force_done";
     closeReview(ledger, seen);
+    listUnread(ledger, seen.target);
     finish(ledger);
   } else if (task) {
     account(ledger, task, event.usage);

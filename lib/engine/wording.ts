@@ -43,7 +43,13 @@ export function proofLine({ fixes_proven, fixes_reviewed }: Result): string | nu
 
 export function activityOf(work: Work): string {
   const count = work.kind === "fix" ? ` ${plural(work.ids.length, "finding")}` : "";
-  return `${WORK_KINDS[work.kind].doing}${count}${isAgentWork(work) ? ` (${clip(oneLine(workerOf(work)), 80)})` : ""}`;
+  return `${WORK_KINDS[work.kind].doing}${count}${isAgentWork(work) ? ` (${briefName(work)})` : ""}`;
+}
+
+/** A long command is cut short, and the part that it reads is not. */
+function briefName(work: Work): string {
+  const worker = (work.kind === "review" && work.reporter) || workerOf(work);
+  return clip(oneLine(worker), 80) + workerOf(work).slice(worker.length);
 }
 
 /** The settings in force, so that a misplaced flag is seen at once. */

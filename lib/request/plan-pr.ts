@@ -90,7 +90,7 @@ export async function planPr(request: PrRequest): Promise<RunPlan> {
     },
     "branch",
   );
-  return { ...plan, out, notes: [...base.notes, ...plan.notes] };
+  return { ...plan, out, change: { base: base.commit, paths: changed }, notes: [...base.notes, ...plan.notes] };
 }
 
 function tookWorkAlong(open: Ledger | undefined): boolean {

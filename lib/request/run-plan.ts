@@ -2,6 +2,7 @@ import type { Finding } from "../engine/state/finding.ts";
 import type { HaltReason } from "../engine/state/result.ts";
 import type { Settings } from "../engine/state/settings.ts";
 import type { Repository } from "../system/snapshots/types.ts";
+import type { PieceWithText } from "./parts/pieces.ts";
 
 /** A run whose input has been validated. */
 export interface RunPlan {
@@ -11,6 +12,13 @@ export interface RunPlan {
   out?: string;
   /** A worktree that the caller made to be reviewed, in place of the user's own tree. */
   workRoot?: string;
+  /** Where the target is a change: the commit whose attributes are trusted, and the changed files. */
+  change?: {
+    base: string;
+    paths: string[];
+    /** For a review, which is given the diff itself. */
+    diff?: { pieces: PieceWithText[]; oversized: string[] };
+  };
   decision: string | null;
   fresh: boolean;
   notes: string[];

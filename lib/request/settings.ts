@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { clientOf } from "../agents/client-table.ts";
 import { parseSpec, type SpecOption } from "../agents/parse-spec.ts";
 import { type AgentSpec, isModel } from "../engine/state/agent-spec.ts";
 import { type Settings, settingsIn } from "../engine/state/settings.ts";
@@ -62,12 +63,18 @@ export function settingsFrom(
     ),
     "finalizer",
   );
+  const reviewers = (options.reviewer?.map(parseSpec) ?? defaultReviewers ?? []).map((spec, _, panel) =>
+    tuned(spec, "reviewer", panel),
+  );
+  const readsInParts = (spec: AgentSpec) => {
+    const splits = basics.mode === "plan" ? "never" : clientOf(spec)?.splits;
+    return splits !== "never" && (options.split ?? splits === "by-default");
+  };
   return {
     ...settingsIn("", options),
     context: "",
-    reviewers: (options.reviewer?.map(parseSpec) ?? defaultReviewers ?? []).map((spec, _, panel) =>
-      tuned(spec, "reviewer", panel),
-    ),
+    reviewers,
+    in_parts: reviewers.map(readsInParts),
     fixer,
     finalizer: options.finalizer !== undefined || isModel(finalizer) ? finalizer : null,
     finalize: { version_bump: Boolean(basics.plugin), narration_strip: true, docs_pass: true, ...options.finalize },

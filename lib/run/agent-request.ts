@@ -4,21 +4,18 @@ import { reviewPrompt, specialistPrompt } from "../agents/prompts/review.ts";
 import type { AgentRequest } from "../agents/types.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { currentRound } from "../engine/state/phase.ts";
-import { decisionsInForce, findingsByIds } from "../engine/state/queries.ts";
+import { decisionsInForce, filesOf, findingsByIds } from "../engine/state/queries.ts";
 import type { AgentWork } from "../engine/state/task.ts";
 import { WORK_KINDS } from "../engine/state/work-kinds.ts";
 import { patchOrWhyNot, storedTreeOf } from "../store/work-tree.ts";
 import type { Repository } from "../system/snapshots/types.ts";
+import { reviewMaterial } from "./review-request.ts";
 
 type Prompt<Kind> = (ledger: Ledger, work: AgentWork & { kind: Kind }, from: Repository) => string | Promise<string>;
 
 const PROMPTS: { [Kind in AgentWork["kind"]]: Prompt<Kind> } = {
-  async review(ledger, work, repository) {
-    const { reviewed, current } = ledger.run;
-    const tree = storedTreeOf(repository, ledger.run);
-    const since = reviewed && reviewed.tree !== current.tree ? await patchOrWhyNot(tree, reviewed, current) : "";
-    return reviewPrompt(ledger, work, since.toString());
-  },
+  review: async (ledger, work, repository) =>
+    reviewPrompt(ledger, work, await reviewMaterial(repository, ledger, work)),
   specialist: (ledger, { prompt }) => specialistPrompt(ledger, prompt),
   fix: (ledger, { ids }) => fixPrompt(ledger, ids),
   draft: (ledger) => draftPrompt(ledger),
@@ -40,6 +37,7 @@ export async function requestFor(repository: Repository, ledger: Ledger, work: A
     scope,
     decisions: decisionsInForce(ledger).map(decisionText),
     findings: "ids" in work ? findingsByIds(ledger, work.ids).map(findingForAgent) : [],
+    files: work.kind === "review" ? filesOf(ledger, work) : undefined,
     prompt: await promptFor(work.kind)(ledger, work, repository),
     ...(work.kind === "review" && work.purpose === "finalize" && { finalize: true }),
   };

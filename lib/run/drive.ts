@@ -38,7 +38,7 @@ export async function drive(address: LedgerAddress, first: Ledger, options: Driv
   try {
     while (ledger && !ledger.result && !signal.aborted) {
       for (const task of ledger.run.pending) {
-        if (!inHand.has(task.ticket) && inHand.size < MOST_AT_ONCE && takes(task))
+        if (!inHand.has(task.ticket) && inHand.size < Math.max(MOST_AT_ONCE, ledger.run.settings.jobs) && takes(task))
           inHand.set(task.ticket, attend(ledger, task));
       }
       if (inHand.size === 0) break;

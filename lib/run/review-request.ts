@@ -3,25 +3,27 @@ import { marksIn } from "../engine/parts/record.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { findingsByIds, partOf } from "../engine/state/queries.ts";
 import type { ReviewWork } from "../engine/state/task.ts";
-import type { LedgerAddress } from "../store/ledger-address.ts";
+import { addressOfTicket } from "../store/ledger-address.ts";
 import { readDiffs } from "../store/survey-file.ts";
 import { patchOrWhyNot, storedTreeOf } from "../store/work-tree.ts";
+import type { Repository } from "../system/snapshots/types.ts";
 
 /** The diffs that one review call is shown. */
 export async function reviewMaterial(
-  address: LedgerAddress,
+  repository: Repository,
   ledger: Ledger,
   work: ReviewWork,
 ): Promise<ReviewMaterial> {
   const { run, series } = ledger;
   const part = partOf(ledger, work);
-  if (run.settings.mode === "review") {
+  const address = addressOfTicket(repository, run.id);
+  if (address && run.settings.mode === "review") {
     const diffs = readDiffs(address);
     const marks = work.only_rules ? [] : marksIn(part?.marks ?? "");
     return { change: marks.map((mark) => diffs[mark]).join(""), lastChange: "", outside: "" };
   }
 
-  const tree = storedTreeOf(address.repository, run);
+  const tree = storedTreeOf(repository, run);
   const since =
     work.reads === "whole" ? run.reviewed : series.readings.find(({ reporter }) => reporter === work.reporter)?.on;
   const diffOf = async (paths?: readonly string[]) =>

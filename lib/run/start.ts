@@ -20,6 +20,7 @@ import { type Competition, settleCompetingRuns, writesInPlace } from "./competin
 import { carryOver, lookAtStart } from "./inherit.ts";
 import { pruneSnapshots } from "./prune.ts";
 import { saveStep } from "./save-step.ts";
+import { notesOnUnsplit, surveyAtStart } from "./survey-target.ts";
 
 export type Driver = Pick<RunStart, "driver" | "owner" | "token">;
 export type Started = { address: LedgerAddress; ledger: Ledger } | { refused: Result };
@@ -75,8 +76,10 @@ async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Started
   const view = await lookAtStart(tree, previous, fresh);
   const misread = notesOnNotUtf8(await notUtf8InTarget(tree, view.seen.snapshot, settings));
   const context = paragraphs([settings.context, ...misread]);
+  const target = await surveyAtStart(address, tree, plan, view.seen.snapshot);
   const ledger = beginRun(view.previous, {
     ...view,
+    seen: { ...view.seen, target },
     start: { ...driver, id, secret, ...home, settings: { ...settings, context } },
     now: new Date().toISOString(),
     decision,
@@ -92,6 +95,7 @@ async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Started
       ...(prepared?.notes ?? []),
       ...view.notes,
       ...misread,
+      ...(await notesOnUnsplit(tree, plan, view.seen.snapshot)),
     ],
   });
 

@@ -19,6 +19,7 @@ import { readIfPresent } from "../system/files.ts";
 import { writeInside } from "../system/inside.ts";
 import { observe } from "./observe.ts";
 import { saveStep } from "./save-step.ts";
+import { surveyAtStep } from "./survey-target.ts";
 import { followIgnoredFiles } from "./writers.ts";
 
 /**
@@ -84,8 +85,10 @@ async function look({ address, ledger }: Stored, event: Event): Promise<Circumst
   if (ledger.run.pending[0]?.work.kind === "publish") return stillTree(ledger.run.current);
   const reports = event.kind === "reply" && event.reply.kind === "review" ? event.reply.findings : [];
   try {
-    const seen = await observe(await treeOf(address.repository, ledger.run), ledger, reports);
-    return { ...seen, notes: [...seen.notes, ...(await followIgnoredFiles(ledger.run, event))] };
+    const tree = await treeOf(address.repository, ledger.run);
+    const seen = await observe(tree, ledger, reports);
+    const target = await surveyAtStep({ address, tree, settings: ledger.run.settings }, seen);
+    return { ...seen, target, notes: [...seen.notes, ...(await followIgnoredFiles(ledger.run, event))] };
   } catch (error) {
     return { problem: messageOf(error) };
   }

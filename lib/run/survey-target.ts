@@ -1,9 +1,10 @@
-import { canSplit } from "../agents/clients/table.ts";
+import { clientOf } from "../agents/client-table.ts";
 import { groupBy } from "../engine/findings/identity.ts";
+import { HOST_APPROVALS } from "../engine/rounds/guard.ts";
 import { formatSpec } from "../engine/state/agent-spec.ts";
 import type { Observation } from "../engine/state/observation.ts";
 import type { Target } from "../engine/state/reading.ts";
-import { folderGlob, matcherFor } from "../engine/state/scope.ts";
+import { matcherFor } from "../engine/state/scope.ts";
 import type { Settings } from "../engine/state/settings.ts";
 import type { Snapshot } from "../engine/state/tree-facts.ts";
 import { describeLeftOut, isBinary, machineWritten, writtenByName } from "../request/parts/left-out.ts";
@@ -11,6 +12,7 @@ import { piecesOfSource } from "../request/parts/pieces.ts";
 import type { RunPlan } from "../request/run-plan.ts";
 import type { LedgerAddress } from "../store/ledger-address.ts";
 import { readSurvey, type Survey, saveDiffs, saveSurvey } from "../store/survey-file.ts";
+import { decodeFile } from "../system/decode.ts";
 import { commitOf } from "../system/git/refs.ts";
 import { withScratchGit } from "../system/git/scratch-git.ts";
 import { protectedBy } from "../system/snapshots/protect.ts";
@@ -19,7 +21,7 @@ import { listSome } from "../text.ts";
 
 const FILES_IN_NOTE = 50;
 /** Enough of a file to tell whether it is text. */
-const SNIFFED_BYTES = 500_000;
+const SNIFFED_CHARS = 500_000;
 
 type File = Survey["files"][number];
 
@@ -29,8 +31,8 @@ interface Surveyor {
   settings: Settings;
 }
 
-function readsInParts({ mode, in_parts }: Settings): boolean {
-  return mode === "review" || (mode === "improve" && in_parts.includes(true));
+function readsInParts({ review, in_parts }: Settings): boolean {
+  return review ? review.change !== "" : in_parts.includes(true);
 }
 
 /** What a new run has to read; nothing if no reviewer reads in parts. */
@@ -95,9 +97,9 @@ async function filesOfTarget(
   settings: Settings,
   changed: string[] | null,
 ): Promise<File[]> {
-  const [inFolder, inChange] = [matcherFor([folderGlob(settings.target)]), new Set(changed)];
-  const listed = (await tree.files(snapshot, settings.target)).filter(({ path }) =>
-    changed ? inChange.has(path) : inFolder(path),
+  const inChange = changed && new Set(changed);
+  const listed = (await tree.files(snapshot, settings.target)).filter(
+    ({ path }) => (inChange?.has(path) ?? true) && !HOST_APPROVALS.test(path),
   );
   const [inScope, isProtected] = [matcherFor(settings.scope), protectedBy(settings.protect)];
   // A scope that lies wholly elsewhere, such as in the tests, does not narrow what is read.
@@ -114,11 +116,12 @@ async function filesOfTarget(
 }
 
 function textOf(content: Buffer): string | null {
-  return content.includes(0) && isBinary(content.toString("utf8", 0, SNIFFED_BYTES)) ? null : content.toString();
+  const text = decodeFile(content);
+  return isBinary(text.slice(0, SNIFFED_CHARS)) ? null : text;
 }
 
 function targetOf(files: readonly File[]): Target {
-  // A review's own notes name what it leaves out.
+  // Only a review has files that are too large, and its own notes name them.
   const leftOut = files.flatMap(({ path, why }) => (why && why !== "size" ? { path, why } : []));
   return {
     pieces: files.flatMap(({ pieces }) => pieces),
@@ -133,7 +136,9 @@ export async function notesOnUnsplit(
   { settings, change }: RunPlan,
   snapshot: Snapshot,
 ): Promise<string[]> {
-  const unsplit = settings.reviewers.filter((spec, index) => canSplit(spec) && !settings.in_parts[index]);
+  const unsplit = settings.reviewers.filter(
+    (spec, index) => clientOf(spec)?.splits !== "never" && !settings.in_parts[index],
+  );
   if (settings.mode !== "improve" || unsplit.length === 0) return [];
   const files = await filesOfTarget(tree, snapshot, settings, change?.paths ?? null);
   let size = 0;

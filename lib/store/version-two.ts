@@ -1,10 +1,8 @@
 import type { Ledger } from "../engine/state/ledger.ts";
 
-/** The first ledgers of version 2 held four facts only as these sentences, which must stay as they were written. */
+/** The first ledgers of version 2 held three facts only as these sentences, which must stay as they were written. */
 export function withTypedFields(ledger: Ledger): Ledger {
-  const { settings, notes, pending } = ledger.run;
-  if (settings.review && notes.some((note) => note.startsWith("NOT READ, for the size of the change")))
-    settings.review.has_unread ??= true;
+  const { pending } = ledger.run;
   for (const task of pending) {
     if (task.problems.some((problem) => problem.startsWith("These files are new and not in `new_files`:")))
       task.asked_to_declare ??= true;

@@ -115,7 +115,7 @@ describe("ending a run early", () => {
     const folder = ".code-improver/worktrees/review-1";
     await addWorktree(repo.root, folder, "HEAD");
     const plan = await planFor(repo.root);
-    const settings = { ...plan.settings, mode: "review", review: { parts: ["A change."], untrusted: true } };
+    const settings = { ...plan.settings, mode: "review", review: { change: "", untrusted: true } };
     const driver = { driver: "conversation", owner: ownerFor(process.pid, "window"), token: null };
     await startRun({ ...plan, settings, workRoot: repo.path(folder) }, driver);
     expect((await cli(repo.path(folder), ["cancel"])).exitCode).toBe(0);

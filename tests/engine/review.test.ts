@@ -1,17 +1,24 @@
 import { describe, expect, it } from "vitest";
 import { phaseOf } from "../../lib/engine/state/phase.ts";
-import { begin, report } from "./world.ts";
+import { piecesOfDiff } from "../../lib/request/parts/pieces.ts";
+import { report, World } from "./world.ts";
 
-const review = (parts = ["diff"], options = {}, has_unread = false) =>
-  begin(options, { mode: "review", target: ".", scope: ["**"], review: { parts, has_unread, untrusted: false } });
+/** A change with one file a part. */
+function review(files = ["one"], options = {}, oversized = []) {
+  const world = new World();
+  world.survey = () => ({ pieces: files.flatMap((path) => piecesOfDiff(path, ["+a line"], 10)), oversized, notes: [] });
+  const basics = { mode: "review", target: ".", scope: ["**"], review: { change: "digest", untrusted: false } };
+  return world.begin({ options: { part_size: 10, jobs: 12, ...options }, basics });
+}
 
 describe("a review", () => {
-  it("has every persona read every part, all at once", () => {
+  it("has every persona read every part, and the maintainer how they fit", () => {
     expect(review(["one", "two"]).tasks.map(({ work }) => `${work.persona} ${work.part}`)).toEqual([
       "author 0",
       "author 1",
       "reviewer 0",
       "reviewer 1",
+      "reviewer null",
       "security 0",
       "security 1",
     ]);
@@ -56,9 +63,18 @@ describe("a review of a large change", () => {
     ]);
   });
 
+  it("gives a command its parts and no other call, unless it is told to split", () => {
+    expect(review(["one", "two"], { reviewer: ["command:x"] }).tasks).toHaveLength(6);
+    expect(review(["one", "two"], { reviewer: ["command:x"], split: true }).tasks).toHaveLength(7);
+  });
+
   it("is not clean when files were not read", () => {
-    const world = review(["diff"], {}, true);
-    expect(world.review().review().review().result).toMatchObject({ converged: false, halted: "budget" });
+    const world = review(["diff"], {}, ["big.js"]);
+    expect(world.review().review().review().result).toMatchObject({
+      converged: false,
+      halted: "budget",
+      unread_files: ["big.js"],
+    });
   });
 
   it("parks nothing, since it fixes nothing", () => {

@@ -53,6 +53,8 @@ export const idAt = (line, kind = "logic") => `src/a.js:${line}:${kind}`;
 export class World {
   files = { "src/a.js": SOURCE, "other.txt": "other" };
   ledger = null;
+  /** What there is to read in parts, given the files. */
+  survey = () => undefined;
   #clock = 0;
   #runs = 0;
   #given = { options: {}, basics: {} };
@@ -261,6 +263,7 @@ export class World {
       sources: new Map(Object.entries(this.files).map(([path, text]) => [path, linesOf(text)])),
       lastFix: this.#since((ledger && latestRound(ledger)?.fix?.before) ?? undefined).hunks,
       seriesHunks: series.hunks,
+      target: this.survey(this.files),
       notes: [],
     };
   }

@@ -1,15 +1,21 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readChange } from "../../lib/request/review/change.ts";
-import { MAX_PARTS, PART_CHARS } from "../../lib/request/review/parts.ts";
 import { findRepository } from "../../lib/system/git/repository.ts";
 import { protectedBy } from "../../lib/system/snapshots/protect.ts";
 import { makeRepo } from "../support/repo.ts";
 
+const PART_CHARS = 60_000;
+
 async function changeOf(repo, base = "HEAD", head = null) {
-  const change = await readChange(await findRepository(repo.root), { base, mergeBase: base, head }, protectedBy([]));
+  const change = await readChange(
+    await findRepository(repo.root),
+    { base, mergeBase: base, head },
+    protectedBy([]),
+    PART_CHARS,
+  );
   const leftOut = Object.fromEntries(change.leftOut.map(({ path, why }) => [path, why]));
-  return { ...change, leftOut, text: change.parts.join("") };
+  return { ...change, leftOut, text: change.pieces.map(({ text }) => text).join("") };
 }
 
 const numbered = (count, word) =>
@@ -86,25 +92,25 @@ test("a change cannot hide its code by attributes of its own, a NUL or a false h
 test("a large change is split with its line numbers kept, and what does not fit is named", async () => {
   const repo = makeRepo();
   const large = Object.fromEntries(["a", "b", "c"].map((name) => [`${name}.js`, numbered(2000, name)]));
-  repo.write({ ...large, "huge.js": numbered(5000, "huge"), "line.js": "y".repeat(PART_CHARS), "z.js": "LAST\n" });
+  repo.write({ ...large, "huge.js": numbered(13_000, "huge"), "line.js": "y".repeat(PART_CHARS), "z.js": "LAST\n" });
 
-  const { parts, text, leftOut } = await changeOf(repo);
+  const { pieces, text, leftOut } = await changeOf(repo);
 
-  expect(leftOut).toEqual({ "c.js": "size", "huge.js": "size", "line.js": "size" });
-  expect(parts.length).toBeLessThanOrEqual(MAX_PARTS);
-  expect(Math.max(...parts.map((part) => part.length))).toBeLessThanOrEqual(PART_CHARS);
-  expect(text.match(/^\+[ab] line/gm)).toHaveLength(4000);
+  expect(leftOut).toEqual({ "huge.js": "size", "line.js": "size" });
+  expect(Math.max(...pieces.map((piece) => piece.text.length))).toBeLessThanOrEqual(PART_CHARS);
+  expect(text.match(/^\+[abc] line/gm)).toHaveLength(6000);
   expect(text).toContain("+LAST");
   const continued = [...text.matchAll(/^\+\+\+ b\/(\w).js\n@@ -0 \+(\d+) @@ continued\n\+(\w) line (\d+)/gm)];
-  expect(continued).toHaveLength(6);
+  expect(continued).toHaveLength(pieces.filter(({ index }) => index > 0).length);
   for (const [, file, line, word, number] of continued) expect([file, line]).toEqual([word, number]);
 });
 
 test("large files give way to small ones, whatever their names", async () => {
   const repo = makeRepo();
   const code = Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`src/${index}.js`, numbered(200, "code")]));
-  repo.write({ "a.csv": numbered(2300, "data"), "b.csv": numbered(2000, "data"), ...code });
-  expect((await changeOf(repo)).leftOut).toEqual({ "a.csv": "size" });
+  const data = Array.from({ length: 21 }, (_, index) => [`${index}.csv`, `${"d".repeat(49_999)}\n`.repeat(23)]);
+  repo.write({ ...Object.fromEntries(data), "0.csv": `${"d".repeat(50_999)}\n`.repeat(23), ...code });
+  expect((await changeOf(repo)).leftOut).toEqual({ "0.csv": "size" });
 });
 
 test("300 untracked files are all read", async () => {

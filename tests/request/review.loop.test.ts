@@ -66,14 +66,14 @@ test("in a linked worktree, that worktree's work is read and the reviewers run t
 test("a change too large for one call is read in parts, with a finding at its true line", async () => {
   const lines = Array.from({ length: 1500 }, (_, index) => (index === 1399 ? "BUG deep" : "x".repeat(70)));
   const reviewer = diffReviewer();
-  const result = await review(onBranch({ "big.js": lines.join("\n"), "huge.js": "y\n".repeat(150_000) }), reviewer);
+  const result = await review(onBranch({ "big.js": lines.join("\n"), "huge.js": "y\n".repeat(450_000) }), reviewer);
   expect(result.open_blocking).toMatchObject([{ id: "big.js:1400:logic" }]);
   expect(result.notes).toContain("NOT READ, for the size of the change: huge.js.");
   expect(reviewer.requests()).toHaveLength(6);
 });
 
 test("a review that had no room for a file is not clean, unless the change only deletes that file", async () => {
-  const repo = onBranch({ "small.js": "fine\n", "huge.js": "BUG\n".repeat(100_000) });
+  const repo = onBranch({ "small.js": "fine\n", "huge.js": "BUG\n".repeat(300_000) });
   expect(await review(repo, diffReviewer())).toMatchObject({ exitCode: 4, converged: false, halted: "budget" });
   expect(repo.read(".code-improver/review/report.md")).toMatch(/incomplete.*NOT READ.*huge\.js.*Split the change/s);
 

@@ -4,7 +4,7 @@ import { close } from "../../lib/engine/state/record.ts";
 import { asLedger } from "../../lib/store/parse-ledger.ts";
 import { begin, idAt, report } from "../engine/world.ts";
 
-const TYPED_FIELDS = ["has_unread", "asked_to_declare", "by_fixer", "owes_pin"];
+const TYPED_FIELDS = ["asked_to_declare", "by_fixer", "owes_pin"];
 
 /** Stores the ledger as the release did, and opens it again. */
 function reopened(world) {
@@ -17,15 +17,6 @@ describe("a ledger of the release", () => {
   it("opens with all that it holds", () => {
     const stored = JSON.parse(readFileSync(new URL("fixtures/version-2.json", import.meta.url), "utf8"));
     expect(asLedger(stored, "ledger.json")).toMatchObject(stored);
-  });
-
-  it.each([
-    ["NOT READ, for the size of the change: big.js.", false],
-    ["Left out as binary: a.png.", true],
-  ])("with the note %j ends its review with converged: %s", (note, converged) => {
-    const world = begin({}, { mode: "review", scope: ["**"], review: { parts: ["diff"], untrusted: false } });
-    world.ledger.run.notes.push(note);
-    expect(reopened(world).review().review().review().result.converged).toBe(converged);
   });
 
   it("does not ask twice about an undeclared file", () => {

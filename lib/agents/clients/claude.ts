@@ -14,9 +14,10 @@ export const claude: Client = {
   call: callClaude,
   program: CLAUDE_CODE,
   onHost: true,
+  splits: "by-default",
   needsApproval: false,
 };
-export const agent: Client = { ...claude, takes: "name" };
+export const agent: Client = { ...claude, takes: "name", splits: undefined };
 export const skill = agent;
 
 /** One run of `claude -p`. */

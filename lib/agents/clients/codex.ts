@@ -20,7 +20,7 @@ export const CODEX: Program = {
   models: /gpt|codex|^o\d/i,
 };
 
-export const codex: Client = { takes: "model", call: callCodex, program: CODEX };
+export const codex: Client = { takes: "model", call: callCodex, program: CODEX, splits: "by-default" };
 
 const messageEvent = z.object({
   type: z.literal("item.completed"),

@@ -8,6 +8,7 @@ import {
 import { type ProcessResult, runProcess } from "../../system/process/run-process.ts";
 import { clip, oneLine } from "../../text.ts";
 import { readCommandReply } from "../replies/command-reply.ts";
+import { replyJsonSchema } from "../replies/json-schema.ts";
 import { MAX_REPLY_BYTES } from "../replies/limits.ts";
 import { placeReports } from "../replies/place-reports.ts";
 import { tooLarge } from "../replies/refusal.ts";
@@ -34,7 +35,7 @@ export async function callCommand(command: string, call: AgentCall): Promise<Age
   const result = await runProcess({
     command: { shell: command },
     cwd: root,
-    input: `${JSON.stringify(request)}\n`,
+    input: `${JSON.stringify({ ...request, schema: replyJsonSchema(role, "claude") })}\n`,
     timeoutMs: call.timeoutMs,
     maxOutputBytes: MAX_REPLY_BYTES,
     stopsWhenCut: true,

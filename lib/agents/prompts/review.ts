@@ -15,6 +15,7 @@ import {
   quoted,
   SETTLED_SHOWN,
 } from "./common.ts";
+import { shareSection } from "./parts.ts";
 import { PERSONAS } from "./personas.ts";
 
 const BRIEFING_LIMIT = 12_000;
@@ -44,9 +45,18 @@ const PURPOSES: Record<ReviewWork["purpose"], string | null> = {
     "This is the closing review. Rule on what is pending, read only the last change, and report only what that change broke.",
 };
 
+export interface ReviewMaterial {
+  /** In review mode, this call's share of the change. */
+  change?: string;
+  /** What has changed in its files since they were last reviewed, and in files that lie in no part. */
+  lastChange?: string;
+  outside?: string;
+}
+
 /** What never changes comes first, then what is fixed for the run, then this round's part, so that vendors can cache. */
-export function reviewPrompt(ledger: Ledger, work: ReviewWork, lastChange: string): string {
-  const { mode, review } = ledger.run.settings;
+export function reviewPrompt(ledger: Ledger, work: ReviewWork, material: ReviewMaterial): string {
+  const { change = "", lastChange = "", outside = "" } = material;
+  const { mode } = ledger.run.settings;
   const { agent } = work;
   return paragraphs([
     SUBJECTS[mode],
@@ -54,20 +64,17 @@ export function reviewPrompt(ledger: Ledger, work: ReviewWork, lastChange: strin
     agent.kind === "skill" && agent.name && skillRules(agent.name),
     assignmentSection(ledger),
     mode === "plan" && quoted("What the plan is for", ledger.run.settings.topic),
-    review &&
-      quoted(
-        work.part === null ? "The change" : `The change, part ${work.part + 1} of ${review.parts.length}`,
-        review.parts[work.part ?? 0] ?? "",
-        "diff",
-      ),
     "notes" in agent && quoted("The user's notes for you", agent.notes ?? ""),
     decisionsSection(ledger),
+    shareSection(ledger, work),
+    quoted(work.reads === "part" ? "Your part of the change" : "The change", change, "diff"),
     work.persona && PERSONAS[work.persona],
     PURPOSES[work.purpose],
     knownSection(ledger, work),
     listed("Pending findings: rule on each", findingsByIds(ledger, work.ids).map(findingForAgent)) ??
       "No finding is pending, so `rulings` is empty.",
     changeSection("The last change", lastChange),
+    changeSection("Changed in files that no part holds: judge this too", outside),
     ...work.briefings.map(({ agent: name, report }) =>
       quoted(`Report of the specialist ${JSON.stringify(name)}`, clip(report, BRIEFING_LIMIT)),
     ),

@@ -37,6 +37,7 @@ function cut(result: Result, most: number, longest: number): Result {
     },
     violations: texts("violations", result.violations),
     new_untracked_files: texts("new_untracked_files", result.new_untracked_files),
+    unread_files: texts("unread_files", result.unread_files),
     changed_files: texts("changed_files", result.changed_files),
     finalize_regressions: some("finalize_regressions", result.finalize_regressions).map((regression) => ({
       ...regression,

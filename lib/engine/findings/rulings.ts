@@ -1,9 +1,10 @@
 import { type Finding, type HistoryEntry, isFromReview, isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { findingsOf, isBlocking } from "../state/queries.ts";
+import { isInPart } from "../state/reading.ts";
 import { close, LOOP, park, remember } from "../state/record.ts";
 import type { Ruling } from "../state/replies.ts";
-import type { Heard } from "../state/run.ts";
+import type { Heard, Reviewing } from "../state/run.ts";
 
 /** Those who reported a finding rule on it, or everyone present if they are gone. */
 export function judgesOf(finding: Finding, present: readonly string[]): readonly string[] {
@@ -16,19 +17,27 @@ const LAST_WORDS: readonly HistoryEntry["event"][] = ["fixed", "rejected", "need
 interface Judge {
   name: string;
   asked: ReadonlySet<string>;
+  /** Of one reviewer's calls, a finding belongs to the one that was asked about it, or else to the one that read its line. */
+  covers: (finding: Finding) => boolean;
   /** Null for a tool that lists all it sees. */
   rulings: ReadonlyMap<string, Ruling> | null;
 }
 
 /** Closes what all its judges call resolved. Returns the findings closed. Silence closes nothing. */
-export function applyRulings(ledger: Ledger, panel: readonly Heard[], listed: ReadonlySet<Finding>): Finding[] {
-  const judges = panel.map(asJudge);
-  const present = judges.map(({ name }) => name);
+export function applyRulings(
+  ledger: Ledger,
+  reviewing: Reviewing,
+  panel: readonly Heard[],
+  listed: ReadonlySet<Finding>,
+): Finding[] {
+  const judges = panel.map((heard) => asJudge(heard, reviewing));
+  const present = reviewing.reporters ?? reviewing.names;
   const closed: Finding[] = [];
   for (const finding of findingsOf(ledger)) {
     if (!isFromReview(finding) || !isUnsettled(finding)) continue;
     const names = judgesOf(finding, present);
-    const bench = judges.filter(({ name }) => names.includes(name));
+    const bench = judges.filter(({ name, covers }) => names.includes(name) && covers(finding));
+    if (bench.length === 0 && !listed.has(finding)) continue;
     const opinions = bench.flatMap((judge) => opinionOf(ledger, judge, finding, listed.has(finding)));
     for (const { by, ruling, reason } of opinions) remember(ledger, finding, ruling, by, reason);
 
@@ -51,12 +60,18 @@ export function applyRulings(ledger: Ledger, panel: readonly Heard[], listed: Re
   return closed;
 }
 
-function asJudge({ name, ids, rulings }: Heard): Judge {
+function asJudge({ name, ids, rulings, reads, part, only_rules }: Heard, { heard, parts }: Reviewing): Judge {
+  const asked = new Set(ids);
+  const askedElsewhere = new Set(heard.flatMap((other) => (other.name === name ? other.ids : [])));
+  const own = parts.find(({ index }) => index === part);
+  const hasRead = (finding: Finding) => reads === "whole" || (own ? isInPart(own, finding) : finding.file === "");
+  const covers = (finding: Finding) =>
+    asked.has(finding.id) || (!only_rules && !askedElsewhere.has(finding.id) && hasRead(finding));
   // Where a reviewer contradicts itself, still-open comes last and stands.
   const ordered = rulings?.toSorted(
     (one, other) => Number(one.ruling === "still-open") - Number(other.ruling === "still-open"),
   );
-  return { name, asked: new Set(ids), rulings: ordered ? new Map(ordered.map((ruling) => [ruling.id, ruling])) : null };
+  return { name, asked, covers, rulings: ordered ? new Map(ordered.map((ruling) => [ruling.id, ruling])) : null };
 }
 
 function opinionOf(ledger: Ledger, judge: Judge, finding: Finding, isListed: boolean): (Ruling & { by: string })[] {

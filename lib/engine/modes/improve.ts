@@ -1,19 +1,21 @@
 import { plural } from "../../text.ts";
+import { haltOnUnread } from "../parts/coverage.ts";
 import { escalate, isStalled } from "../rounds/escalation.ts";
 import { nextInFinalize } from "../rounds/finalize.ts";
 import { nextBatch, openFixRound } from "../rounds/fix-round.ts";
 import { haltOnUndeclared } from "../rounds/guard.ts";
-import { openReview } from "../rounds/review-round.ts";
+import { openReview } from "../rounds/open-review.ts";
 import { nextVerification } from "../rounds/verification.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Next } from "../state/next.ts";
 import { isReviewed, pendingBlockers } from "../state/queries.ts";
+import type { Target } from "../state/reading.ts";
 import { note } from "../state/record.ts";
 
 /** The improve loop: what comes next, asked whenever nothing is pending. */
-export function nextInImprove(ledger: Ledger): Next {
+export function nextInImprove(ledger: Ledger, target?: Target): Next {
   const { run } = ledger;
-  if (run.finalizing) return nextInFinalize(ledger);
+  if (run.finalizing) return nextInFinalize(ledger, target);
   if (run.batches.length > 0) return nextBatch(ledger);
 
   const verification = nextVerification(ledger);
@@ -21,7 +23,7 @@ export function nextInImprove(ledger: Ledger): Next {
   if (run.settings.branch && run.committed_tree !== run.current.tree && run.fix_rounds > 0) return [{ kind: "commit" }];
 
   if (run.relocated.length > 0) return escalate(ledger, "relocation");
-  if (!isReviewed(run)) return openReview(ledger, "round");
+  if (!isReviewed(run)) return openReview(ledger, "round", target);
   if (isStalled(ledger)) return escalate(ledger, "counts-non-decreasing");
 
   const blockers = pendingBlockers(ledger);
@@ -36,8 +38,8 @@ export function nextInImprove(ledger: Ledger): Next {
     return { outcome: "capped" };
   }
 
-  if (haltOnUndeclared(ledger)) return null;
+  if (haltOnUndeclared(ledger) || haltOnUnread(ledger, target)) return null;
   if (ledger.series.changed.length === 0) return { outcome: "converged" };
   run.finalizing = true;
-  return nextInFinalize(ledger);
+  return nextInFinalize(ledger, target);
 }

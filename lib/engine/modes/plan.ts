@@ -1,7 +1,7 @@
 import { plural } from "../../text.ts";
 import { escalate } from "../rounds/escalation.ts";
 import { openFixRound } from "../rounds/fix-round.ts";
-import { openReview } from "../rounds/review-round.ts";
+import { openReview } from "../rounds/open-review.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Next } from "../state/next.ts";
 import { isReviewed, latestRound, pendingBlockers } from "../state/queries.ts";
@@ -37,11 +37,7 @@ export function nextInPlan(ledger: Ledger): Next {
   if (run.round < rounds && (unheard.length > 0 || !isReviewed(run))) {
     const personas = personasFor(unheard, run.round, plan?.panel ?? false);
     run.personas_heard.push(...personas);
-    return openReview(
-      ledger,
-      "round",
-      personas.map((persona) => ({ persona, part: null })),
-    );
+    return openReview(ledger, "round", undefined, personas);
   }
   if (!isReviewed(run)) return openReview(ledger, "closing");
 

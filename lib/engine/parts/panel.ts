@@ -24,7 +24,7 @@ export function panelOf({ run: { settings } }: Ledger, personas?: readonly Perso
       let reporter = wanted;
       for (let copy = 2; taken.has(reporter); copy += 1) reporter = `${wanted} #${copy}`;
       taken.add(reporter);
-      const splits = settings.mode !== "plan" && settings.in_parts[index] === true;
+      const splits = settings.in_parts[index] === true;
       // A change is in the prompt itself, so every reviewer has it in parts.
       const inParts = splits || isReview;
       return { agent, persona, reporter, inParts, judgesFit: splits && (persona ?? "reviewer") === "reviewer" };

@@ -68,9 +68,9 @@ export function traceRelocations(
 }
 
 export function isStalled(ledger: Ledger): boolean {
-  const counts = roundsOfRun(ledger)
-    .slice(-REVIEWS_WITHOUT_PROGRESS)
-    .map(({ blockers }) => blockers);
+  const rounds = roundsOfRun(ledger).slice(-REVIEWS_WITHOUT_PROGRESS);
+  // What a first reading finds says nothing about the fixes.
+  const counts = rounds.filter(({ broke_new_ground }) => !broke_new_ground).map(({ blockers }) => blockers);
   return (
     counts.length === REVIEWS_WITHOUT_PROGRESS &&
     counts.every((count, index) => count > 0 && count >= (counts[index - 1] ?? 0))

@@ -1,4 +1,5 @@
 import { listSome, shellWord } from "../../text.ts";
+import { passUnreviewed } from "../parts/record.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Observation } from "../state/observation.ts";
 import { halt, note } from "../state/record.ts";
@@ -9,7 +10,7 @@ import type { FileChange } from "../state/tree-facts.ts";
 import { type Changes, WORK_KINDS } from "../state/work-kinds.ts";
 
 /** Claude Code writes it when the user answers a permission prompt, and lets no agent's tools write there unasked. */
-const HOST_APPROVALS = /(^|\/)\.claude\/settings\.local\.json$/;
+export const HOST_APPROVALS = /(^|\/)\.claude\/settings\.local\.json$/;
 
 const GUARDS: Record<Changes, (ledger: Ledger, seen: Observation, work: Work) => void> = {
   nothing: (ledger, seen, work) => guardAgent(ledger, "review", workerOf(work), seen),
@@ -128,7 +129,7 @@ function recordCheckWrites(ledger: Ledger, seen: Observation): void {
   if (files.length === 0) return;
 
   // A report that a check writes needs no review; code that it reformats does.
-  if (files.every(isOutput) && run.reviewed?.tree === run.current.tree) run.reviewed = seen.snapshot;
+  if (files.every(isOutput) && run.reviewed?.tree === run.current.tree) passUnreviewed(ledger, seen);
   const fresh = files.map(({ path }) => path).filter((path) => !byChecks.has(path));
   series.written_by_checks = [...byChecks, ...fresh];
   const outputs = files.filter(({ path, status }) => status === "added" || byChecks.has(path));

@@ -1,66 +1,23 @@
 import { fileReports } from "../findings/reports.ts";
-import { applyRulings, judgesOf } from "../findings/rulings.ts";
-import { formatSpec } from "../state/agent-spec.ts";
-import { isFromReview, isUnsettled, placeOf } from "../state/finding.ts";
+import { applyRulings } from "../findings/rulings.ts";
+import { recordReview } from "../parts/record.ts";
+import { isUnsettled, placeOf } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Observation } from "../state/observation.ts";
-import { findingsOf, pendingBlockers, unsettledBlockers } from "../state/queries.ts";
+import { findingsOf, pendingBlockers } from "../state/queries.ts";
 import type { Report, ReviewReply } from "../state/replies.ts";
 import type { Heard } from "../state/run.ts";
 import { countBySeverity } from "../state/severity.ts";
-import type { Persona, ReviewWork } from "../state/task.ts";
+import type { ReviewWork } from "../state/task.ts";
 import { parkStuckFindings, traceRelocations } from "./escalation.ts";
-
-export interface Seat {
-  persona: Persona | null;
-  part: number | null;
-}
-
-const PLAIN_SEAT: Seat = { persona: null, part: null };
-
-/** Opens a review in which every reviewer takes every seat, all at the same time. */
-export function openReview(
-  ledger: Ledger,
-  purpose: ReviewWork["purpose"],
-  seats: readonly Seat[] = [PLAIN_SEAT],
-): ReviewWork[] {
-  const { run } = ledger;
-  const names: string[] = [];
-  const panel = run.settings.reviewers.flatMap((agent) =>
-    seats.map((seat) => {
-      const wanted = [
-        formatSpec(agent),
-        seat.persona && `as ${seat.persona}`,
-        seat.part !== null && `on part ${seat.part + 1}`,
-      ]
-        .filter(Boolean)
-        .join(" ");
-      let name = wanted;
-      for (let copy = 2; names.includes(name); copy += 1) name = `${wanted} #${copy}`;
-      names.push(name);
-      return { agent, name, ...seat };
-    }),
-  );
-  run.reviewing = { purpose, names, heard: [], awaiting_specialists: [] };
-
-  // The user may have dealt with a parked finding between runs, so a run's first review looks at those too.
-  const toRule = (run.round === 0 ? unsettledBlockers(ledger) : pendingBlockers(ledger)).filter(isFromReview);
-  return panel.map((seat) => ({
-    kind: "review",
-    ...seat,
-    purpose,
-    ids: toRule.filter((finding) => judgesOf(finding, names).includes(seat.name)).map(({ id }) => id),
-    waves: 0,
-    briefings: [],
-    early_findings: [],
-  }));
-}
 
 export function hear(ledger: Ledger, work: ReviewWork, reply: ReviewReply): void {
   const repeated = new Set(reply.findings.map(({ file, line, class: kind }) => `${file}:${line}:${kind}`));
   const early = work.early_findings.filter(({ file, line, class: kind }) => !repeated.has(`${file}:${line}:${kind}`));
   const findings = [...early, ...reply.findings].map((report) => onThePlan(ledger, report));
-  ledger.run.reviewing?.heard.push({ name: work.name, ids: work.ids, findings, rulings: reply.rulings });
+  const { name: call, reporter, ids, reads, part, is_first, only_rules } = work;
+  const share = { call, reads, part, is_first, only_rules };
+  ledger.run.reviewing?.heard.push({ name: reporter ?? call, ...share, ids, findings, rulings: reply.rulings });
 }
 
 /** Takes in a review once nobody is still at work on it. One that is incomplete keeps its reports and closes nothing. */
@@ -70,7 +27,10 @@ export function closeReview(ledger: Ledger, seen: Observation): void {
   if (!reviewing) return;
   run.reviewing = null;
   // In the reviewers' order, not the replies', so that the same replies give the same ledger.
-  const panel: Heard[] = reviewing.names.flatMap((name) => reviewing.heard.filter((heard) => heard.name === name));
+  const panel: Heard[] = reviewing.names.flatMap((name) =>
+    reviewing.heard.filter((heard) => (heard.call ?? heard.name) === name),
+  );
+  recordReview(ledger, reviewing, panel);
   if (panel.length < reviewing.names.length) {
     fileReports(ledger, panel, seen);
     return;
@@ -78,7 +38,7 @@ export function closeReview(ledger: Ledger, seen: Observation): void {
 
   if (reviewing.purpose !== "finalize") run.round += 1;
   const { listed, created } = fileReports(ledger, panel, seen);
-  const closed = applyRulings(ledger, panel, listed);
+  const closed = applyRulings(ledger, reviewing, panel, listed);
   if (reviewing.purpose !== "finalize" && run.settings.mode !== "review") {
     traceRelocations(ledger, closed, created, seen);
     parkStuckFindings(ledger, seen);
@@ -91,10 +51,11 @@ export function closeReview(ledger: Ledger, seen: Observation): void {
     round: run.round,
     purpose: reviewing.purpose,
     at: run.updated_at,
-    reviewers: reviewing.names,
+    reviewers: reviewing.reporters ?? reviewing.names,
     reviewed: run.current,
     open: countBySeverity(findingsOf(ledger).filter(isUnsettled)),
     blockers: pendingBlockers(ledger).length,
+    broke_new_ground: panel.some(({ is_first, findings }) => is_first && findings.length > 0),
     fix: null,
   });
 }

@@ -20,6 +20,8 @@ export const roundSchema = z.object({
   open: z.record(severitySchema, z.number()),
   /** Blockers after the review, parked ones aside. */
   blockers: z.number(),
+  /** It had findings from a part that was read for the first time. */
+  broke_new_ground: z.boolean().default(false),
   fix: z
     .object({ before: snapshotSchema, after: snapshotSchema, ids: z.array(z.string()), rolled_back: z.boolean() })
     .nullable(),

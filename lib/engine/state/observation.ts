@@ -1,3 +1,4 @@
+import type { Target } from "./reading.ts";
 import type { FileChange, HunksByFile, Renames, Snapshot, TreeChange } from "./tree-facts.ts";
 
 /** What the rules need to know of the working tree at one step. */
@@ -18,6 +19,8 @@ export interface Observation {
   /** For a review: what the last fix wrote, and what the whole series wrote. */
   lastFix: HunksByFile;
   seriesHunks: HunksByFile;
+  /** Absent where no reviewer reads in parts. */
+  target?: Target;
   notes: string[];
 }
 

@@ -4,6 +4,8 @@ import { agent, command, listOf, number, onOrOff, option, type Row, severity, te
 export const MAX_ROUNDS = 20;
 
 const rounds = number("n", z.number().int().min(1).max(MAX_ROUNDS));
+const count = number("n", z.number().int().min(1));
+const inParts = { modes: ["improve", "review"] } as const;
 const globs = listOf(text("glob"));
 const folders = listOf(text("folder"));
 export const finalizeSchema = z.strictObject({
@@ -55,6 +57,18 @@ export const OPTIONS = {
   }),
   max_rounds: option("loop", rounds, `the most fix rounds, 1 to ${MAX_ROUNDS}`, { default: 5 }),
   block_at: option("reviewers", severity, "the lowest severity that blocks", { default: "major" }),
+  split: option("reviewers", onOrOff, "review a large target in parts; --no-split gives it all to one call", {
+    ...inParts,
+    defaultInWords: "on for claude and codex",
+    example: true,
+    setting: false,
+  }),
+  part_size: option("reviewers", count, "characters of source in a part", { ...inParts, default: 60_000 }),
+  max_parts: option("limits", count, "the most parts that one run reads for the first time", {
+    ...inParts,
+    default: 40,
+  }),
+  jobs: option("reviewers", count, "how many reviews run at a time", { default: 4 }),
   late_block_at: option("loop", severity, "the lowest severity that blocks in untouched code after the second review", {
     example: "critical",
   }),

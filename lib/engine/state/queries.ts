@@ -1,8 +1,10 @@
 import { type Finding, isUnsettled } from "./finding.ts";
 import type { Decision, Ledger, Round } from "./ledger.ts";
+import type { Part } from "./reading.ts";
 import type { Usage } from "./replies.ts";
 import type { Run } from "./run.ts";
 import { atLeast } from "./severity.ts";
+import type { ReviewWork } from "./task.ts";
 
 export function findingsOf(ledger: Pick<Ledger, "findings">): Finding[] {
   return Object.values(ledger.findings);
@@ -60,4 +62,13 @@ export function usageOf(run: Run): Usage {
 
 export function isReviewed(run: Run): boolean {
   return run.reviewed?.tree === run.current.tree && !run.awaiting_rulings;
+}
+
+export function partOf({ run }: Ledger, { part }: Pick<ReviewWork, "part">): Part | undefined {
+  return run.reviewing?.parts.find(({ index }) => index === part);
+}
+
+/** The files that a review call is to read: none for the call on fit, and undefined where the work is not split. */
+export function filesOf(ledger: Ledger, work: ReviewWork): string[] | undefined {
+  return work.reads === "fit" ? [] : partOf(ledger, work)?.files;
 }

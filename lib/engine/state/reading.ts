@@ -74,3 +74,4 @@ export const leftOutReasonSchema = z.enum([
   "unstored",
   "scope",
 ]);
+export type LeftOutReason = z.infer<typeof leftOutReasonSchema>;

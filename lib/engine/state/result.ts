@@ -61,6 +61,8 @@ export const resultSchema = z.object({
   fixes_proven: z.number(),
   fixes_reviewed: z.number(),
   changed_files: z.array(z.string()),
+  /** Files that a reviewer who reads in parts has not been given as they now stand. */
+  unread_files: z.array(z.string()).default([]),
   branch: z.string().nullable(),
   pull_request: z.string().nullable(),
   run_id: z.string(),

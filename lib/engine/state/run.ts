@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { partSchema } from "./reading.ts";
 import { reportSchema, rulingSchema } from "./replies.ts";
 import { endingSchema, regressionSchema } from "./result.ts";
 import { settingsSchema } from "./settings.ts";
@@ -34,13 +35,32 @@ export const runStartSchema = z.object({
 });
 export type RunStart = z.infer<typeof runStartSchema>;
 
-const heardSchema = z.object({
+const heardSchema = reviewWorkSchema.pick({ reads: true, is_first: true, only_rules: true }).extend({
+  /** The reporter, and the name of its call where that differs. */
   name: z.string(),
+  call: z.string().optional(),
+  part: z.number().nullable().default(null),
   ids: z.array(z.string()),
   findings: z.array(reportSchema),
   rulings: z.array(rulingSchema).nullable(),
 });
 export type Heard = z.infer<typeof heardSchema>;
+
+const reviewingSchema = z.object({
+  purpose: reviewWorkSchema.shape.purpose,
+  /** Of its calls. */
+  names: z.array(z.string()),
+  /** The whole panel, with those who have nothing to read this time. */
+  reporters: z.array(z.string()).optional(),
+  parts: z.array(partSchema).default([]),
+  /** A line on each part, for the call on how they fit together. */
+  outline: z.array(z.string()).default([]),
+  /** The calls that wait for their turn. */
+  waiting: z.array(reviewWorkSchema).default([]),
+  heard: z.array(heardSchema),
+  awaiting_specialists: z.array(reviewWorkSchema),
+});
+export type Reviewing = z.infer<typeof reviewingSchema>;
 
 export const runSchema = runStartSchema.extend({
   started_at: z.string(),
@@ -71,14 +91,13 @@ export const runSchema = runStartSchema.extend({
   /** How many times in a row the checks have rewritten code, so that their result was not about the tree on disk. */
   restless_checks: z.number(),
 
-  reviewing: z
-    .object({
-      purpose: reviewWorkSchema.shape.purpose,
-      names: z.array(z.string()),
-      heard: z.array(heardSchema),
-      awaiting_specialists: z.array(reviewWorkSchema),
-    })
-    .nullable(),
+  reviewing: reviewingSchema.nullable(),
+  /** By reporter: how many parts it has been given for the first time. */
+  first_readings: z.record(z.string(), z.number()).default({}),
+  /** The reporters who have parts left that --max-parts kept from them. */
+  parts_left: z.array(z.string()).default([]),
+  /** From when the ending is decided until the result takes them. */
+  unread_files: z.array(z.string()).default([]),
   batches: z.array(z.array(z.string())),
   awaiting_proof: z.array(z.object({ id: z.string(), pins: z.array(z.string()) })),
   awaiting_rulings: z.boolean(),
@@ -134,6 +153,9 @@ export function newRun(start: RunStart, current: Run["current"], now: string): R
     passing: [],
     restless_checks: 0,
     reviewing: null,
+    first_readings: {},
+    parts_left: [],
+    unread_files: [],
     batches: [],
     awaiting_proof: [],
     awaiting_rulings: false,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { layoutSchema, readingSchema } from "./reading.ts";
 import { snapshotSchema } from "./tree-facts.ts";
 
 export const editSchema = z.object({
@@ -59,6 +60,8 @@ export const seriesSchema = z.object({
   ),
   /** The checks that end only with `CI=1`. */
   checks_needing_ci: z.array(z.string()).default([]),
+  layout: layoutSchema.nullable().default(null),
+  readings: z.array(readingSchema).default([]),
   branch: branchSchema.nullable(),
 });
 export type Series = z.infer<typeof seriesSchema>;
@@ -79,6 +82,8 @@ export function newSeries(id: string, baseline: Series["baseline"], branch: Bran
     check_outputs: [],
     checks: [],
     checks_needing_ci: [],
+    layout: null,
+    readings: [],
     branch,
   };
 }

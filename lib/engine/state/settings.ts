@@ -51,6 +51,8 @@ export const settingsSchema = z.object({
   context: z.string(),
   scope: z.array(z.string()),
   reviewers: z.array(agentSpecSchema),
+  /** For each reviewer, whether it reads a large target in parts. */
+  in_parts: z.array(z.boolean()).default([]),
   fixer: agentSpecSchema,
   /** Null when there is no model to do the clean-up. */
   finalizer: agentSpecSchema.nullable(),
@@ -64,10 +66,8 @@ export const settingsSchema = z.object({
   plan: z.object({ from_draft: z.boolean(), interview_used: z.boolean(), panel: z.boolean() }).nullable(),
   review: z
     .object({
-      /** The change in pieces, each small enough for one call. */
-      parts: z.array(z.string()),
-      /** The parts had no room for some files. */
-      has_unread: z.boolean().optional(),
+      /** A digest of the change. A review that was cut short reads on while that stays the same. */
+      change: z.string().default(""),
       /** The tree is someone else's work: none of its settings, hooks or instructions may be loaded. */
       untrusted: z.boolean(),
     })

@@ -31,6 +31,7 @@ export function rehome(foreign: Ledger, baseline: Snapshot, current: Snapshot): 
   series.branch = null;
   series.user_edits = [];
   series.proven_pins = [];
+  series.readings = series.readings.map((reading) => ({ ...reading, on: reading.on && baseline, edits: 0 }));
   const paths = series.changed.map(({ path }) => path);
   series.edits =
     paths.length > 0 ? [{ run: run.id, round: run.round, by: "fix", before: baseline, after: current, paths }] : [];

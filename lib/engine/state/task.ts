@@ -19,12 +19,22 @@ export type Persona = z.infer<typeof personaSchema>;
 export const reviewWorkSchema = z.object({
   kind: z.literal("review"),
   agent: agentSpecSchema,
-  /** Unique within a round; findings remember their reporters by it. */
+  /** Unique within a round. */
   name: z.string(),
+  /** Findings remember it by this, whichever part it reads. Null where that is its name. */
+  reporter: z.string().nullable().default(null),
   purpose: z.enum(["round", "finalize", "closing"]),
   persona: personaSchema.nullable(),
-  /** Which of a large change's parts it reads. */
+  /** All of the work, one part of several, or only how the parts fit together. */
+  reads: z.enum(["whole", "part", "fit"]).default("whole"),
+  /** The index of its part; work that fits in one part has one too. */
   part: z.number().nullable(),
+  /** This reviewer reads it for the first time. */
+  is_first: z.boolean().default(false),
+  /** It takes the pending findings for which another call had no room, and looks for no new ones. */
+  only_rules: z.boolean().default(false),
+  /** Changed files that lie in no part. It is shown their diff. */
+  outside: z.array(z.string()).default([]),
   /** The findings that it must rule on. */
   ids: z.array(z.string()),
   /** How many waves of specialists it has had, what they said, and what it had found when it asked for them. */

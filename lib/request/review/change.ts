@@ -1,9 +1,10 @@
+import { OPTIONS } from "../../engine/state/option-table.ts";
 import { changedFiles, decodedDiff, type FileDiff, fileDiffs, isNotUtf8 } from "../../system/git/file-diffs.ts";
 import { withScratchGit } from "../../system/git/scratch-git.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
+import { isBinary, type LeftOut, machineWritten } from "../parts/left-out.ts";
+import { type PieceWithText, piecesOfDiff } from "../parts/pieces.ts";
 import { broughtByMerge } from "../targets/changed-paths.ts";
-import { type LeftOut, machineWritten } from "./left-out.ts";
-import { MAX_FILE_CHARS, Parts } from "./parts.ts";
 import { treeOfWorkingFiles } from "./working-files.ts";
 
 export interface Range {
@@ -17,19 +18,23 @@ export interface Range {
 export interface Change {
   /** Every changed file, read or not. */
   paths: string[];
-  parts: string[];
+  pieces: PieceWithText[];
   leftOut: LeftOut[];
   /** The files whose diff shows replacement characters that they do not hold. */
   notUtf8: string[];
 }
 
-const MOST_UNREADABLE_IN_TEXT = 0.05;
+/** A diff that would take twenty parts is no code that a person wrote. */
+const MOST_FILE_CHARS = 1_200_000;
+/** All of it is held in memory. */
+const MOST_CHANGE_CHARS = 24_000_000;
 
 /** The change as reviewers are given it. */
 export function readChange(
   repository: Repository,
   { base, mergeBase, head }: Range,
   isProtected: (path: string) => boolean,
+  partSize: number,
 ): Promise<Change> {
   return withScratchGit(repository, async (scratch) => {
     const { tree, leftOut } = head ? { tree: head, leftOut: [] } : await treeOfWorkingFiles(scratch, isProtected);
@@ -41,22 +46,22 @@ export function readChange(
     for (const { path, oldPath } of files)
       if (isProtected(path) || isProtected(oldPath)) reasons.set(path, "protected");
 
-    const gathered = new Parts();
+    const gathered = new Gathered();
     const suspects = new Set<string>();
     let count = 0;
-    for await (const raw of fileDiffs(scratch, mergeBase, tree, MAX_FILE_CHARS)) {
+    for await (const raw of fileDiffs(scratch, mergeBase, tree, MOST_FILE_CHARS)) {
       const { path = "", oldPath = "" } = files[count++] ?? {};
       if (reasons.has(path)) continue;
-      const diff = await decodedDiff(scratch, raw, [`${mergeBase}:${oldPath}`, `${tree}:${path}`], MAX_FILE_CHARS);
+      const diff = await decodedDiff(scratch, raw, [`${mergeBase}:${oldPath}`, `${tree}:${path}`], MOST_FILE_CHARS);
       const lines = asReadable(diff);
+      const pieces = lines && !diff.isCut ? piecesOfDiff(path, lines, partSize) : [];
+      const hasEndlessLine = pieces.some(({ size }) => size > Math.max(partSize, OPTIONS.part_size.default));
       if (!lines) reasons.set(path, "binary");
-      else if (diff.isCut) reasons.set(path, "size");
-      else gathered.add(path, lines);
+      else if (diff.isCut || hasEndlessLine) reasons.set(path, "size");
+      else for (const crowdedOut of gathered.add(path, pieces)) reasons.set(crowdedOut, "size");
       if (lines?.some((line) => line.includes("\uFFFD"))) suspects.add(path);
     }
     if (count !== paths.length) throw new Error(`Git listed ${paths.length} changed files but gave ${count} diffs`);
-    const { parts, unread } = gathered.pack();
-    for (const path of unread) reasons.set(path, "size");
     // That such a file is gone is all there is to know of it, and the reviewers are told.
     for (const { path, isDeleted } of files)
       if (isDeleted && reasons.get(path) === "size") reasons.set(path, "deleted");
@@ -71,16 +76,39 @@ export function readChange(
     return {
       notUtf8,
       paths: [...new Set([...paths.filter((path) => !theirs.has(path)), ...reasons.keys()])],
-      parts,
+      pieces: gathered.pieces,
       leftOut: [...reasons].map(([path, why]) => ({ path, why })),
     };
   });
 }
 
-/** Null for a binary file. Git's own test is a single NUL, which code can carry in a comment. */
+/** The files' diffs. Where there is not room for all, the largest give way. */
+class Gathered {
+  readonly #files = new Set<{ path: string; pieces: PieceWithText[]; size: number }>();
+  #size = 0;
+
+  get pieces(): PieceWithText[] {
+    return [...this.#files].flatMap(({ pieces }) => pieces);
+  }
+
+  /** Gives the files that had to go. */
+  add(path: string, pieces: PieceWithText[]): string[] {
+    const size = pieces.reduce((sum, piece) => sum + piece.size, 0);
+    this.#files.add({ path, pieces, size });
+    this.#size += size;
+    const gone: string[] = [];
+    while (this.#size > MOST_CHANGE_CHARS) {
+      const largest = [...this.#files].reduce((most, file) => (file.size >= most.size ? file : most));
+      this.#files.delete(largest);
+      this.#size -= largest.size;
+      gone.push(largest.path);
+    }
+    return gone;
+  }
+}
+
+/** Null for a binary file. */
 function asReadable({ lines }: FileDiff): string[] | null {
   const text = lines.filter((line) => /^[ +-]/.test(line) && !/^(\+\+\+|---) /.test(line)).join("\n");
-  const unreadable = (text.split(/[\0\uFFFD]/).length - 1) / text.length;
-  if (text.includes("\0") && unreadable > MOST_UNREADABLE_IN_TEXT) return null;
-  return lines.map((line) => line.replaceAll("\0", "␀"));
+  return isBinary(text) ? null : lines.map((line) => line.replaceAll("\0", "␀"));
 }

@@ -1,5 +1,9 @@
 import { resolve } from "node:path";
+import { formatSpec } from "../../engine/state/agent-spec.ts";
+import type { Ledger } from "../../engine/state/ledger.ts";
+import { type Settings, settingsIn } from "../../engine/state/settings.ts";
 import { InputError } from "../../errors.ts";
+import { digest } from "../../store/ledger-address.ts";
 import { sweepWorktrees } from "../../store/review-worktrees.ts";
 import { abbreviatedBranch, subjectsSince } from "../../system/git/refs.ts";
 import { findRepository } from "../../system/git/repository.ts";
@@ -12,12 +16,12 @@ import { earlierLedger, notesOnOldDecisions } from "../earlier-ledger.ts";
 import { modeOptions, withReviewer } from "../mode-options.ts";
 import { notesOnModels } from "../model-owner.ts";
 import { notesOnNotUtf8 } from "../not-utf8.ts";
+import { describeLeftOut } from "../parts/left-out.ts";
 import type { RunPlan } from "../run-plan.ts";
 import { assertNotEmptyDecision, flagsOf, type GivenOptions, settingsFrom } from "../settings.ts";
 import { baseOfChange } from "../targets/base.ts";
 import { type Change, type Range, readChange } from "./change.ts";
 import { fetchPullRequest } from "./fetch.ts";
-import { describeLeftOut } from "./left-out.ts";
 import { pullRequestName, viewPullRequest } from "./pull-request.ts";
 import { checkCommands, checkPluginFolders, optionsForPullRequest } from "./untrusted.ts";
 
@@ -59,9 +63,20 @@ export async function prepareReview(request: ReviewRequest): Promise<PreparedRev
   const { root } = repository;
   const { pull } = request;
   const subject = await (pull === undefined ? localWork(root, request) : pullRequest(root, pull, request));
-  const change = await readChange(repository, subject.range, protectedBy(subject.options.protect ?? []));
-  if (change.parts.length === 0) throw nothingToReview(subject.topic, change);
+  const change = await readChange(
+    repository,
+    subject.range,
+    protectedBy(subject.options.protect ?? []),
+    partSizeOf(subject.options),
+  );
+  if (change.pieces.length === 0) throw nothingToReview(subject.topic, change);
   return { plan: await planOf(repository, request, subject, change), range: subject.range };
+}
+
+/** With --no-split, one call gets as much as a whole run would read in parts. */
+function partSizeOf(options: Options): number {
+  const { part_size: size, max_parts: most } = settingsIn("", options);
+  return options.split === false ? size * most : size;
 }
 
 async function localWork(root: string, request: ReviewRequest): Promise<Subject> {
@@ -132,24 +147,44 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
     fixer: { kind: "claude" },
     finalizer: null,
     max_rounds: 1,
-    review: { parts: change.parts, has_unread: change.leftOut.some(({ why }) => why === "size"), untrusted },
+    part_size: partSizeOf(options),
+    review: { change: digest(change.pieces.map(({ mark }) => mark).join()), untrusted },
     resume: ["review", ...(request.pull === undefined ? [] : [request.pull]), ...flagsOf({ base, reviewer })],
   });
+  const earlier = earlierLedger(repository, settings, out);
+  const oversized = change.leftOut.filter(({ why }) => why === "size").map(({ path }) => path);
+  const readsOn = request.decision === undefined && earlier !== null && wasCutShort(earlier, settings, oversized);
+  const size = change.pieces.reduce((sum, piece) => sum + piece.size, 0);
+  const isLargeAndWhole = options.split === false && size > settingsIn("", options).part_size;
   return {
     repository,
     settings,
+    change: { base: range.base, paths: change.paths, diff: { pieces: change.pieces, oversized } },
     out,
     decision: request.decision ?? null,
-    fresh: true,
+    fresh: !readsOn,
     notes: [
       ...subject.notes,
       ...describeLeftOut(change.leftOut, FILES_IN_NOTE),
-      ...(change.parts.length > 1 ? [`The change is large, so it was read in ${change.parts.length} parts.`] : []),
+      ...(readsOn ? ["This reads on from the last review of the same change, and keeps its findings."] : []),
+      ...(isLargeAndWhole
+        ? ["The change is large and is not split. A model reports only so much in one call, so it may miss defects."]
+        : []),
       ...notesOnNotUtf8(change.notUtf8),
       ...notes,
       ...notesOnModels(options, settings),
       ...warnings,
-      ...notesOnOldDecisions(earlierLedger(repository, settings, out), topic),
+      ...notesOnOldDecisions(earlier, topic),
     ],
   };
+}
+
+/** Whether the last review was of the same large change, by the same reviewers, and has more to read. */
+function wasCutShort({ run, series, result }: Ledger, settings: Settings, oversized: readonly string[]): boolean {
+  const termsOf = ({ review, reviewers, part_size }: Settings) =>
+    String([review?.change, part_size, reviewers.map(formatSpec)]);
+  if (termsOf(run.settings) !== termsOf(settings) || series.violations.length > 0) return false;
+  if ((series.layout?.starts.length ?? 0) < 2) return false;
+  // A review that was heard to its end has a round.
+  return run.round === 0 || (result?.unread_files ?? []).some((path) => !oversized.includes(path));
 }

@@ -3,7 +3,7 @@ import { type ScratchGit, treeWith } from "../../system/git/scratch-git.ts";
 import { uncommittedKinds } from "../../system/git/uncommitted.ts";
 import { MAX_STORED_FILE_BYTES } from "../../system/limits.ts";
 import { onDisk } from "../../system/names.ts";
-import type { LeftOut } from "./left-out.ts";
+import type { LeftOut } from "../parts/left-out.ts";
 
 /** The git tree that committing everything would give, untracked files included. */
 export async function treeOfWorkingFiles(

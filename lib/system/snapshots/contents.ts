@@ -3,6 +3,7 @@ import { splitNul } from "../names.ts";
 import type { SnapshotRecord } from "./records.ts";
 import { storeGit, storeStream } from "./store.ts";
 import { usualMode } from "./survey.ts";
+import type { ListedFile } from "./types.ts";
 
 export interface StoredFile {
   path: string;
@@ -25,19 +26,29 @@ export async function listFiles(store: string, record: SnapshotRecord): Promise<
 
 /** The record's stored files, or those among `paths`. */
 export async function storedFiles(store: string, record: SnapshotRecord, paths?: readonly string[]) {
-  const files: StoredFile[] = [];
-  if (paths?.length === 0) return files;
+  if (paths?.length === 0) return [];
   const wanted = paths && new Set(paths);
+  return (await storedAt(store, record, paths)).filter(({ path }) => wanted?.has(path) ?? true);
+}
+
+/** The stored files at or under the paths, and perhaps others. */
+async function storedAt(store: string, record: SnapshotRecord, paths?: readonly string[]) {
+  const files: StoredFile[] = [];
   const modes = new Map(record.modes);
   for (const entry of splitNul(await storeGit(store, ["ls-tree", "-r", "-z", record.stored, ...narrowedTo(paths)]))) {
     const tab = entry.indexOf("\t");
     const path = entry.slice(tab + 1);
-    if (wanted && !wanted.has(path)) continue;
     const [kind, , object = ""] = entry.slice(0, tab).split(" ");
     const mode = modes.get(path) ?? usualMode(kind === "100755", record.umask);
     files.push({ path, object, isLink: kind === "120000", mode });
   }
   return files;
+}
+
+export async function filesIn(store: string, record: SnapshotRecord, folder: string): Promise<ListedFile[]> {
+  const files = await storedAt(store, record, [folder]);
+  const watched = record.watched.map(([path]) => ({ path, object: null }));
+  return [...files, ...watched].filter(({ path }) => folder === "." || path.startsWith(`${folder}/`));
 }
 
 /** Spares git listing the whole tree, where the paths fit a command line and it takes them as they are. */
@@ -47,7 +58,10 @@ function narrowedTo(paths: readonly string[] = []): string[] {
 }
 
 /** Each file with its content, one at a time. */
-export async function* withContent(store: string, files: readonly StoredFile[]): AsyncGenerator<[StoredFile, Buffer]> {
+export async function* withContent<File extends ListedFile>(
+  store: string,
+  files: readonly File[],
+): AsyncGenerator<[File, Buffer]> {
   if (files.length === 0) return;
   const input = files.map(({ object }) => `${object}\n`).join("");
   const waiting = files.values();

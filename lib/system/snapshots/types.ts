@@ -32,6 +32,13 @@ export interface RestoreReport {
   skipped: { path: string; why: string }[];
 }
 
+export interface ListedFile {
+  path: string;
+  /** Equal for equal content. Null for a file that is only watched. */
+  object: string | null;
+  isLink?: boolean;
+}
+
 /** A working tree, watched through a private store. Paths are relative to the root, with forward slashes. */
 export interface WorkingTree {
   readonly root: string;
@@ -46,6 +53,10 @@ export interface WorkingTree {
   /** A patch that `git apply` takes. It leaves protected files out. */
   patch(before: Snapshot, after: Snapshot, paths?: readonly string[]): Promise<Buffer>;
   list(snapshot: Snapshot): Promise<string[]>;
+  /** The files in one folder and below it, protected ones too. */
+  files(snapshot: Snapshot, folder: string): Promise<ListedFile[]>;
+  /** Those of the listed files that are stored, each with its content, one at a time. */
+  contents(files: readonly ListedFile[]): AsyncIterable<[ListedFile, Buffer]>;
   /** The text of those paths that are stored text files and not protected. */
   read(snapshot: Snapshot, paths: readonly string[]): Promise<Map<string, string>>;
   /** Writes the snapshot's files into a scratch folder. With `paths`, only those, removing any it does not hold. */

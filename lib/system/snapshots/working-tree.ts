@@ -2,7 +2,7 @@ import { posix, resolve, sep } from "node:path";
 import type { Snapshot } from "../../engine/state/tree-facts.ts";
 import { copyFiles } from "../write-files.ts";
 import { compareRecords } from "./compare.ts";
-import { listFiles, readTexts } from "./contents.ts";
+import { filesIn, listFiles, readTexts, withContent } from "./contents.ts";
 import { type DiffRequest, hunksOf, patchOf, renamesOf } from "./diff.ts";
 import { protectedBy } from "./protect.ts";
 import { pruneStore } from "./prune.ts";
@@ -45,6 +45,12 @@ export function openTree(repository: Repository, options: TreeOptions): WorkingT
     renames: async (before, after) => renamesOf(diffRequest(before, after)),
     patch: async (before, after, paths) => patchOf(diffRequest(before, after, paths)),
     list: async (snapshot) => listFiles(store, recordOf(snapshot)),
+    files: async (snapshot, folder) => filesIn(store, recordOf(snapshot), folder),
+    contents: (files) =>
+      withContent(
+        store,
+        files.filter(({ object }) => object !== null),
+      ),
     async read(snapshot, paths) {
       const record = recordOf(snapshot);
       const isProtected = protectedBy(protect, record.protect);

@@ -54,7 +54,7 @@ async function promptsAfter(closure: Closure, count: number, root: string, time:
   if (work?.kind !== "review" || ids.length !== 1) throw new Error(`The findings did not end as ${closure}.`);
   // Each run has a root of its own, where a user's would not.
   const placed = { ...ledger, run: { ...ledger.run, repo_root: "/project", work_root: "/project" } };
-  return { reviewer: reviewPrompt(placed, { ...work, ids }, ""), fixer: fixPrompt(placed, ids) };
+  return { reviewer: reviewPrompt(placed, { ...work, ids }, {}), fixer: fixPrompt(placed, ids) };
 }
 
 /** `decide` copies its ledger, so each call is given only the finding that it is about. */

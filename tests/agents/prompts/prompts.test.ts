@@ -5,7 +5,7 @@ import { FIXER_RULES, OWN_FIXER } from "../../../lib/agents/prompts/fixer-rules.
 import { reviewPrompt } from "../../../lib/agents/prompts/review.ts";
 import { begin, idAt, report } from "../../engine/world.ts";
 
-const reviewOf = (world, change = "") => reviewPrompt(world.ledger, world.work, change);
+const reviewOf = (world, lastChange = "") => reviewPrompt(world.ledger, world.work, { lastChange });
 
 describe("a prompt", () => {
   it("starts with the same text in every round, so that it caches", () => {

@@ -1,8 +1,9 @@
+import type { LeftOutReason } from "../../engine/state/reading.ts";
 import { matcherFor } from "../../engine/state/scope.ts";
 import { attributeAt, type ScratchGit } from "../../system/git/scratch-git.ts";
 import { listSome } from "../../text.ts";
 
-const REASONS = {
+const REASONS: Record<LeftOutReason, string> = {
   size: "NOT READ, for the size of the change",
   deleted: "Deleted, and too large to show",
   lock: "Left out as lock files",
@@ -10,12 +11,17 @@ const REASONS = {
   binary: "Left out as binary",
   protected: "Left out as protected",
   nested: "Left out as uncommitted work in other repositories",
+  link: "Left out as symbolic links",
+  unstored: "Left out as too large or not readable",
+  scope: "Left out as outside the scope",
 };
 
 export interface LeftOut {
   path: string;
-  why: keyof typeof REASONS;
+  why: LeftOutReason;
 }
+
+const MOST_UNREADABLE_IN_TEXT = 0.05;
 
 const isLockFile = matcherFor([
   "**/{package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,bun.lock,bun.lockb,deno.lock}",
@@ -31,16 +37,31 @@ const looksGenerated = matcherFor([
   "**/{dist,node_modules,__generated__}/**",
 ]);
 
+/** Only the path below the target counts: whoever names `dist` as the target wants it read. */
+export function writtenByName(path: string, target = "."): LeftOutReason | null {
+  const below = target === "." ? path : path.slice(target.length + 1);
+  return isLockFile(below) ? "lock" : looksGenerated(below) ? "generated" : null;
+}
+
 /** The lock files and generated files among the paths. Only the base's attributes count, or a change could hide itself. */
-export async function machineWritten(scratch: ScratchGit, base: string, paths: readonly string[]): Promise<LeftOut[]> {
-  if (paths.length === 0) return [];
-  const attributes = await attributeAt(scratch, base, "linguist-generated", paths);
-  return paths.flatMap((path, index): LeftOut[] => {
-    const attribute = attributes[index];
+export async function machineWritten(
+  scratch: ScratchGit,
+  base: string | null,
+  paths: readonly string[],
+  target = ".",
+): Promise<LeftOut[]> {
+  const attributes = base && paths.length > 0 ? await attributeAt(scratch, base, "linguist-generated", paths) : [];
+  return paths.flatMap((path, index) => {
+    const attribute = attributes[index] ?? "unspecified";
     if (attribute === "unset" || attribute === "false") return [];
-    if (isLockFile(path)) return [{ path, why: "lock" }];
-    return attribute !== "unspecified" || looksGenerated(path) ? [{ path, why: "generated" }] : [];
+    const why = writtenByName(path, target) ?? (attribute === "unspecified" ? null : "generated");
+    return why ? { path, why } : [];
   });
+}
+
+/** Git's own test is a single NUL, which code can carry in a comment. */
+export function isBinary(text: string): boolean {
+  return text.includes("\0") && (text.split(/[\0\uFFFD]/).length - 1) / text.length > MOST_UNREADABLE_IN_TEXT;
 }
 
 /** A sentence for each reason, naming up to `most` files. */
