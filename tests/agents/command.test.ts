@@ -19,7 +19,10 @@ describe("a command", () => {
       reply: { kind: "review", findings: [], rulings: null, specialists: [] },
       usage: { tokens: 5, cost_usd: 0.1 },
     });
-    expect(JSON.parse(folder.read("request"))).toEqual(requestFor("review"));
+    expect(JSON.parse(folder.read("request"))).toEqual({
+      ...requestFor("review"),
+      schema: expect.objectContaining({ required: ["findings", "rulings"] }),
+    });
     expect(pids).toHaveLength(1);
   });
 

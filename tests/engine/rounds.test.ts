@@ -13,6 +13,7 @@ describe("rounds", () => {
       halted: "",
       escalation: null,
       violations: [],
+      unread_files: [],
       new_untracked_files: [],
       finalize_regressions: [],
       rounds_run: 1,

@@ -29,7 +29,13 @@ describe("a prompt", () => {
   it("does not grow with the number of closed findings", () => {
     const withRejected = (count) => {
       const findings = Array.from({ length: count }, (_, index) => report(index + 100));
-      return reviewOf(begin({ fixer: "command:x" }).review(findings).fix("rejected").review().begin()).length;
+      return reviewOf(
+        begin({ reviewer: ["command:y"], fixer: "command:x" })
+          .review(findings)
+          .fix("rejected")
+          .review()
+          .begin(),
+      ).length;
     };
     expect(withRejected(300) / withRejected(10)).toBeLessThan(1.2);
   });
