@@ -40,6 +40,7 @@ function megabyte(hasDefect) {
 
 const threeParts = (more = {}) =>
   makeRepo({ "src/a.js": lines(8, "a"), "src/b.js": lines(8, "b"), "src/c.js": lines(8, "c"), ...more });
+const NO_FIXER = ["--fixer", "command:false"];
 const inSmallParts = (reviewer) => ["--reviewer", reviewer.spec, "--split", "--part-size", "1000"];
 const filesGiven = (reviewer, from = 0) =>
   reviewer
@@ -76,7 +77,7 @@ test("after a one-file fix, at most a tenth of that target is read again, with i
 
 test("a command gets one call as ever, with its reply's schema, and the user a note", async () => {
   const reviewer = limitedReviewer();
-  const result = await run(threeParts(), ["--reviewer", reviewer.spec, "--part-size", "1000"]);
+  const result = await run(threeParts(), ["--reviewer", reviewer.spec, "--part-size", "1000", ...NO_FIXER]);
   expect(result).toMatchObject({
     converged: true,
     unread_files: [],
@@ -119,7 +120,7 @@ test("what is left out is named, a large file is read in stretches, and a fixer'
 
 test("--max-parts halts as budget, and the next run reads on", async () => {
   const [repo, reviewer] = [threeParts(), limitedReviewer()];
-  const flags = [...inSmallParts(reviewer), "--max-parts", "2"];
+  const flags = [...inSmallParts(reviewer), "--max-parts", "2", ...NO_FIXER];
   expect(await run(repo, flags)).toMatchObject({ exitCode: 4, halted: "budget", unread_files: ["src/c.js"] });
   expect(await run(repo, flags)).toMatchObject({ converged: true, unread_files: [] });
   expect(filesGiven(reviewer, 2)).toEqual(["", "src/c.js"]);
@@ -127,7 +128,7 @@ test("--max-parts halts as budget, and the next run reads on", async () => {
 
 test("a kill keeps the finished parts", async () => {
   const [repo, reviewer] = [threeParts(), limitedReviewer({ hangsOn: "src/c.js" })];
-  const flags = [...inSmallParts(reviewer), "--jobs", "1"];
+  const flags = [...inSmallParts(reviewer), "--jobs", "1", ...NO_FIXER];
   const first = cli(repo.root, ["run", "src", ...flags], { stdout: "ignore", stderr: "ignore" });
   await until(() => reviewer.requests().length === 3);
   first.kill("SIGKILL");
