@@ -76,7 +76,7 @@ async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Started
   const view = await lookAtStart(tree, previous, fresh);
   const misread = notesOnNotUtf8(await notUtf8InTarget(tree, view.seen.snapshot, settings));
   const context = paragraphs([settings.context, ...misread]);
-  const target = await surveyAtStart(address, tree, plan, view.seen.snapshot);
+  const target = await surveyAtStart(address, tree, plan, view.seen.snapshot, view.previous);
   const ledger = beginRun(view.previous, {
     ...view,
     seen: { ...view.seen, target },

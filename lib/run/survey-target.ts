@@ -1,7 +1,9 @@
 import { clientOf } from "../agents/client-table.ts";
+import { continuesSeries } from "../engine/begin.ts";
 import { groupBy } from "../engine/findings/identity.ts";
 import { HOST_APPROVALS } from "../engine/rounds/guard.ts";
 import { formatSpec } from "../engine/state/agent-spec.ts";
+import type { Ledger, Memory } from "../engine/state/ledger.ts";
 import type { Observation } from "../engine/state/observation.ts";
 import type { Target } from "../engine/state/reading.ts";
 import { matcherFor } from "../engine/state/scope.ts";
@@ -41,11 +43,18 @@ export async function surveyAtStart(
   tree: WorkingTree,
   plan: RunPlan,
   snapshot: Snapshot,
+  previous: Ledger | Memory | null,
 ): Promise<Target | undefined> {
   const { settings, change, repository } = plan;
   if (!readsInParts(settings)) return undefined;
   const base = change?.base ?? (await commitOf(repository.root, "HEAD"));
-  const empty: Survey = { base, changed: change?.paths ?? null, tree: "", files: [] };
+  const earlier = continuesSeries(previous, plan.fresh) ? previous.series.changed : [];
+  const empty: Survey = {
+    base,
+    changed: change ? [...change.paths, ...addedAmong(earlier)] : null,
+    tree: "",
+    files: [],
+  };
   if (!change?.diff) return resurvey({ address, tree, settings }, empty, snapshot);
 
   const { pieces, oversized } = change.diff;
@@ -65,8 +74,12 @@ export async function surveyAtStep(surveyor: Surveyor, seen: Observation): Promi
   if (!readsInParts(surveyor.settings)) return undefined;
   const survey = readSurvey(surveyor.address);
   if (surveyor.settings.mode === "review" || survey.tree === seen.snapshot.tree) return targetOf(survey.files);
-  const created = seen.change.files.filter(({ status }) => status === "added").map(({ path }) => path);
+  const created = addedAmong(seen.change.files);
   return resurvey(surveyor, { ...survey, changed: survey.changed && [...survey.changed, ...created] }, seen.snapshot);
+}
+
+function addedAmong(files: readonly { path: string; status: string }[]): string[] {
+  return files.filter(({ status }) => status === "added").map(({ path }) => path);
 }
 
 async function resurvey({ address, tree, settings }: Surveyor, last: Survey, snapshot: Snapshot): Promise<Target> {

@@ -82,6 +82,13 @@ describe("the first review", () => {
     expect(world.result.converged).toBe(true);
   });
 
+  it("waits out a rate limit that all its calls meet, once", () => {
+    const world = inParts({ rate_limit_wait: 2 });
+    for (let call = 0; call < 4; call += 1) world.fail("rate-limited");
+    expect(world.tasks.map(({ delay_ms }) => delay_ms)).toEqual([60_000, 60_000, 60_000, 60_000]);
+    expect(world.ledger.run.ending).toBeNull();
+  });
+
   it("merges a defect that two calls report", () => {
     const world = inParts();
     reviewAll(world, { a: [inFile("b")], b: [inFile("b")] });
@@ -172,6 +179,13 @@ describe("the next run of a series", () => {
     const world = inParts().review().review().stop();
     expect(world.result.unread_files).toEqual(["src/c.js"]);
     expect(reviewAll(world.begin())).toEqual(["c", "fit"]);
+    expect(world.result.converged).toBe(true);
+  });
+
+  it("reads only the part that failed twice, when the others and the fit were heard", () => {
+    const world = inParts().fail("failed").review().review().review().fail("failed");
+    expect(world.result).toMatchObject({ halted: "reviewer-failed", unread_files: ["src/a.js"] });
+    expect(reviewAll(world.begin())).toEqual(["a"]);
     expect(world.result.converged).toBe(true);
   });
 

@@ -18,6 +18,11 @@ describe("packing", () => {
     expect(pathsOf(pack(sizes, 100))).toEqual([["a/1", "a/2"], ["b/1", "b/2"], ["c/1", "c/z"], ["c/m/1"]]);
   });
 
+  it("does not spread a large folder over more parts to fill its neighbour's", () => {
+    const sizes = { "a/1": 50, "b/1": 50, "b/2": 50, "b/3": 50, "b/4": 50 };
+    expect(pathsOf(pack(sizes, 100))).toEqual([["a/1"], ["b/1", "b/2"], ["b/3", "b/4"]]);
+  });
+
   it("names no more files in a part than a prompt can hold, however small they are", () => {
     const parts = pack(Object.fromEntries(Array.from({ length: 1200 }, (_, at) => [`f${at}`, 0])), 100);
     expect(parts.map(({ length }) => length)).toEqual([500, 500, 200]);

@@ -62,7 +62,8 @@ export function callsOnParts(ledger: Ledger, parts: readonly Piece[][], assignme
   const due = all.filter((one) => !left.has(one) && (one.isUnread || one.findings.length > 0));
 
   const changed = all.filter(({ isUnread }) => isUnread).length;
-  if (first.length > 0 || (purpose === "round" && (changed > 1 || hasLost))) reading.fit = false;
+  const isUnsettled = first.length > 0 || (purpose === "round" && (changed > 1 || hasLost));
+  if (isUnsettled && reading.fit_tree !== run.current.tree) reading.fit = false;
   const strays = [...(pending.get("undefined") ?? []), ...[...left].flatMap((one) => one.findings)];
   const covered = new Set(all.flatMap((one) => (left.has(one) ? [] : one.pieces.map(({ path }) => path))));
   const edited = series.edits.slice(reading.edits).flatMap(({ by, paths }) => (by === "version" ? [] : paths));
@@ -73,6 +74,7 @@ export function callsOnParts(ledger: Ledger, parts: readonly Piece[][], assignme
     strays.length > 0 ||
     (outside.length > 0 && due.length !== 1) ||
     (seat.judgesFit && !reading.fit && left.size === 0);
+  if (needsFit) reading.fit_tree = run.current.tree;
   const calls = due.map(
     ({ part, findings: own, isFirst }): Call => ({
       ...CALL,

@@ -22,7 +22,7 @@ export function recordOf(ledger: Ledger, reporter: string, reviewer: AgentSpec):
   const terms = lineDigest(JSON.stringify(readingTerms(ledger, reviewer)));
   const kept = series.readings.find((reading) => reading.reporter === reporter);
   if (kept && (kept.terms === terms || run.round > 0)) return kept;
-  return { reporter, terms, marks: "", fit: false, on: null, edits: series.edits.length };
+  return { reporter, terms, marks: "", fit: false, fit_tree: null, on: null, edits: series.edits.length };
 }
 
 export type Standing = "read" | "changed" | "new";

@@ -55,16 +55,13 @@ export function packParts<Item extends Sized>(pieces: readonly Item[], size: num
     while (passed < starts.length && (starts[passed] ?? "") <= key) passed += 1;
     return String(passed);
   });
-  return [...ranges.values()].flatMap((range) => {
-    const parts: Item[][] = [];
-    const items = range.map(({ piece }) => piece);
-    for (const unit of unitsOf(items, size, 0)) {
-      const last = parts.at(-1);
-      if (last && fits([...last, ...unit], size)) last.push(...unit);
-      else parts.push(unit);
-    }
-    return parts;
-  });
+  return [...ranges.values()].flatMap((range) =>
+    packFolder(
+      range.map(({ piece }) => piece),
+      size,
+      0,
+    ),
+  );
 }
 
 export function layoutOf(parts: readonly (readonly Sized[])[], size: number): Layout {
@@ -82,12 +79,27 @@ function fits(pieces: readonly Sized[], size: number): boolean {
   return pieces.length <= MOST_FILES_A_PART && pieces.reduce((sum, piece) => sum + piece.size, 0) <= size;
 }
 
-/** What stays together: a folder that fits in a part, or else its own files, or else each piece. */
-function unitsOf<Item extends Sized>(pieces: Item[], size: number, depth: number): Item[][] {
+/** Each subfolder is packed by itself, as are the folder's own files, before neighbours that fit share a part. */
+function packFolder<Item extends Sized>(pieces: Item[], size: number, depth: number): Item[][] {
   if (fits(pieces, size)) return [pieces];
   const bySubfolder = groupBy(pieces, ({ path }) => path.split("/").slice(0, -1)[depth] ?? "");
-  return [...bySubfolder].flatMap(([subfolder, inside]) => {
-    if (subfolder !== "") return unitsOf(inside, size, depth + 1);
-    return fits(inside, size) ? [inside] : inside.map((piece) => [piece]);
-  });
+  const packed = [...bySubfolder].flatMap(([subfolder, inside]) =>
+    subfolder === ""
+      ? joined(
+          inside.map((piece) => [piece]),
+          size,
+        )
+      : packFolder(inside, size, depth + 1),
+  );
+  return joined(packed, size);
+}
+
+function joined<Item extends Sized>(groups: readonly Item[][], size: number): Item[][] {
+  const parts: Item[][] = [];
+  for (const group of groups) {
+    const last = parts.at(-1);
+    if (last && fits([...last, ...group], size)) last.push(...group);
+    else parts.push(group);
+  }
+  return parts;
 }

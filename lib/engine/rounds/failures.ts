@@ -26,12 +26,15 @@ export function handleFailure(ledger: Ledger, task: Task, { cause, message }: Fa
 
   const problem = `${workerOf(work)} failed: ${message}`;
   if (work.kind === "fix" && !run.fixer_failed_rounds.includes(run.round)) run.fixer_failed_rounds.push(run.round);
-  const patience = run.settings.rate_limit_wait_minutes * 60_000 - run.waited_ms;
+  // Calls that run side by side meet the same limit, and wait it out together.
+  const now = Date.parse(run.updated_at);
+  const shared = Math.max(0, ...run.pending.map(({ issued_at, delay_ms }) => Date.parse(issued_at) + delay_ms - now));
+  const patience = run.settings.rate_limit_wait_minutes * 60_000 - run.waited_ms + shared;
   const couldHelp = cause === "failed" || cause === "timeout" || (cause === "bad-reply" && task.problems.length === 0);
 
   if (cause === "rate-limited" && patience > 0) {
     const delay = Math.min(Math.max(task.delay_ms * 2, FIRST_WAIT_MS), LONGEST_WAIT_MS, patience);
-    run.waited_ms += delay;
+    run.waited_ms += Math.max(delay - shared, 0);
     note(ledger, `Waited for a rate limit. ${problem}`);
     issue(ledger, [work], { failures: task.failures, delay_ms: delay });
   } else if (couldHelp && task.failures === 0 && !run.ending) {

@@ -44,6 +44,8 @@ export const readingSchema = z.object({
   marks: z.string(),
   /** It has judged how the parts fit together, and they have not changed together since. */
   fit: z.boolean(),
+  /** The tree on which it was last asked that. */
+  fit_tree: z.string().nullable().default(null),
   /** The tree at its last complete review, and how many edits the series had by then. */
   on: snapshotSchema.nullable(),
   edits: z.number(),
