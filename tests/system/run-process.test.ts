@@ -79,7 +79,7 @@ it("runs no shell line whose owner was killed before it could record it", async 
   const folder = makeFolder();
   const owner = `
     import { writeSync } from "node:fs";
-    import { runProcess } from "./lib/process/run-process.ts";
+    import { runProcess } from "./lib/system/process/run-process.ts";
     const onSpawn = (pid) => writeSync(1, String(pid)) && process.kill(process.pid, "SIGKILL");
     const limits = { timeoutMs: 60_000, maxOutputBytes: 1000 };
     await runProcess({ command: { shell: "touch ran" }, cwd: process.argv[1], onSpawn, ...limits });`;
