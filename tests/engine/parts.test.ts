@@ -1,6 +1,8 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { reviewPrompt } from "../../lib/agents/prompts/review.ts";
-import { filesOf } from "../../lib/engine/state/queries.ts";
+import { filesOf, partOf } from "../../lib/engine/state/queries.ts";
+import { isInPart } from "../../lib/engine/state/reading.ts";
 import { piecesOfSource } from "../../lib/request/parts/pieces.ts";
 import { report, World } from "./world.ts";
 
@@ -255,4 +257,50 @@ describe("what grows with the work", () => {
     expect(world.result).toMatchObject({ converged: true, unread_files: [] });
     expect(JSON.stringify(world.ledger).length).toBeLessThan(80_000);
   });
+});
+
+it("converges only once every line was given as it stands, whatever is edited, reported or stopped on the way", () => {
+  const name = fc.constantFrom("a", "b", "c", "d/e");
+  const event = fc.record({
+    name,
+    does: fc.constantFrom("pass", "pass", "report", "stop", "delete"),
+    lines: fc.nat(25),
+  });
+  const property = fc.property(
+    fc.array(event, { minLength: 10, maxLength: 40 }),
+    fc.integer({ min: 1, max: 6 }),
+    (events, most) => {
+      const world = inParts({ max_parts: most, jobs: 2, max_rounds: 20 });
+      const given = new Set();
+      const linesIn = (path) => world.files[path].trimEnd().split("\n");
+      const rewrite = ({ name: file, does, lines }, at) =>
+        world.write(
+          `src/${file}.js`,
+          does === "delete" && file !== "a"
+            ? null
+            : `${Array.from({ length: lines + 1 }, (_, line) => `${file} ${at} ${line}`).join("\n")}\n`,
+        );
+
+      for (let at = 0; !world.result?.converged; at += 1) {
+        expect(at).toBeLessThan(300);
+        const next = events[at] ?? { name: "a", does: "pass", lines: 0 };
+        if (world.result)
+          (at < events.length ? rewrite(next, at) : world).begin({
+            decision: world.result.escalation ? "Go on." : null,
+          });
+        else if (next.does === "stop") world.stop();
+        else if (world.work.kind === "fix") rewrite(next, at).fix("fixed", { new_files: Object.keys(world.files) });
+        else {
+          const part = partOf(world.ledger, world.work);
+          for (const file of part?.files ?? [])
+            for (const [index, text] of linesIn(file).entries())
+              if (isInPart(part, { file, line: index + 1 })) given.add(`${file} ${text}`);
+          world.review(next.does === "report" ? [inFile(next.name, next.lines, { class: `c${at}` })] : []);
+        }
+      }
+      const all = Object.keys(world.files).flatMap((file) => linesIn(file).map((text) => `${file} ${text}`));
+      expect(all.filter((line) => !given.has(line))).toEqual([]);
+    },
+  );
+  fc.assert(property, { seed: 14, numRuns: 40 });
 });
