@@ -40,6 +40,6 @@ function ownNameOf(reported: string, tests: readonly TestResult[]): string | und
   return test && nameOf(test);
 }
 
-function wordsOf(text: string): string {
+export function wordsOf(text: string): string {
   return ` ${text.match(/[\p{L}\p{N}_]+/gu)?.join(" ") ?? text} `;
 }

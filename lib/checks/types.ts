@@ -25,7 +25,18 @@ export interface CheckContext extends Supervision {
 export interface PinRequest {
   /** The finding. */
   id: string;
+  /** The finding's file, and where the fixer says that the fix is. */
+  file?: string;
+  files?: readonly string[];
+  /** The same of the series' other fixes. */
+  othersFiles?: readonly string[];
   pins: string[];
+  /** Which tests of the pins, as the fixer names them. */
+  tests?: readonly string[];
+  /** For the finding of a check that was red, its command. */
+  check?: string;
+  /** For such a one without pins of the fixer's: the ids of the tests that failed at the start and pass now. */
+  mended?: readonly string[];
   /** The tree before the first attempt to fix it. */
   before: Snapshot;
 }

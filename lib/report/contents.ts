@@ -1,5 +1,5 @@
 import { win32 } from "node:path";
-import { isProven } from "../engine/rounds/outcome.ts";
+import { isCountedFix, isProven } from "../engine/findings/counted-fixes.ts";
 import { type Finding, isUnsettled } from "../engine/state/finding.ts";
 import type { Ledger, Round } from "../engine/state/ledger.ts";
 import { currentRound, phaseOf } from "../engine/state/phase.ts";
@@ -76,7 +76,8 @@ export function standingOf(finding: Finding): string {
   switch (finding.status) {
     case "resolved":
       if (isProven(finding)) return "proven by a test";
-      return finding.before_fix ? "fixed, only reviewed" : "resolved";
+      if (finding.discount === "cheated") return "not counted: a cheat stands";
+      return isCountedFix(finding) ? "fixed, only reviewed" : "resolved";
     case "parked":
       return "needs a decision";
     case "wont-fix":

@@ -1,12 +1,11 @@
 import { audit } from "../checks/audit/audit.ts";
-import { provePins } from "../checks/pins/pins.ts";
 import { againstTheStart, runChecks } from "../checks/run-checks.ts";
-import type { CheckContext, PinRequest } from "../checks/types.ts";
+import type { CheckContext } from "../checks/types.ts";
 import { checksNoFixBroke, mayLearnFailures } from "../engine/findings/checks.ts";
 import { isModel } from "../engine/state/agent-spec.ts";
 import type { CheckResult } from "../engine/state/check-facts.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
-import { findingById, findingsOf } from "../engine/state/queries.ts";
+import { findingsOf } from "../engine/state/queries.ts";
 import { type Mark, originsOf } from "../engine/state/series.ts";
 import type { CodeReply, CodeWork } from "../engine/state/task.ts";
 import type { LedgerAddress } from "../store/ledger-address.ts";
@@ -16,6 +15,7 @@ import { commitRound, rollBackRound } from "./branch/commits.ts";
 import { runSetup } from "./branch/prepare.ts";
 import { publish } from "./branch/publish.ts";
 import { examineSurroundings } from "./branch/surroundings.ts";
+import { mendedTests, proveFixes } from "./pin-requests.ts";
 import { readTestsSeen, recordTestsSeen } from "./tests-seen.ts";
 import { setVersion } from "./version-step.ts";
 
@@ -23,7 +23,7 @@ type Performer = (context: CheckContext, ledger: Ledger, address: LedgerAddress)
 
 const PERFORMERS: Record<CodeWork["kind"], Performer> = {
   check,
-  pins: async (context, ledger) => ({ kind: "pins", proofs: await provePins(context, pinRequests(ledger)) }),
+  pins: proveFixes,
   audit: auditSeries,
   version: async ({ tree }, ledger) => ({ kind: "done", notes: await setVersion(tree, ledger) }),
   setup: ({ signal, onSpawn }, { run }) => runSetup(run, { signal, onSpawn }),
@@ -81,19 +81,14 @@ async function check(context: CheckContext, ledger: Ledger, address: LedgerAddre
   const informed = { ...ran, ...(await recordTestsSeen(address, ledger, ran, results)) };
   const reported: CheckResult[] = [];
   for (const result of results) {
-    const { seen, ...facts } = await againstTheStart(informed, result);
+    const { seen, ...judged } = await againstTheStart(informed, result);
+    const mended = mendedTests(informed, result.command).length > 0;
+    const facts = { ...judged, mended, nameless: seen.invocations.length === 0 };
     const hasFailures = !facts.passed || Boolean(facts.failing?.length);
     const isSuspect = run.settings.branch && hasFailures && unbroken.includes(facts.command);
     reported.push(isSuspect ? await examineSurroundings(informed, run, facts) : facts);
   }
   return { kind: "check", results: reported };
-}
-
-function pinRequests(ledger: Ledger): PinRequest[] {
-  return ledger.run.awaiting_proof.flatMap(({ id, pins }) => {
-    const before = findingById(ledger, id)?.before_fix;
-    return before ? { id, pins, before } : [];
-  });
 }
 
 /** The whole series against where it began, then each proven pin that was edited since against its proven self. */

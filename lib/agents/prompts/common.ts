@@ -71,6 +71,9 @@ export function findingForAgent(finding: Finding) {
     heading: finding.heading ?? undefined,
     suggestion: finding.suggestion ?? undefined,
     verdict: finding.verdict?.verdict,
+    pin: finding.proof
+      ? { files: finding.proof.pins, result: finding.proof.result, why: finding.proof.why }
+      : undefined,
     needs_pin: finding.needs_pin || undefined,
     history: exchange.length > 0 ? exchange.map(({ event, text }) => `${event}: ${text}`) : undefined,
   };

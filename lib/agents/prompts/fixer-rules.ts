@@ -5,7 +5,7 @@ export const FIXER_RULES = `You fix the findings of a code review. A reviewer an
 
 - Stay in scope: change only files that the scope's globs match, and only what the findings call for.
 - Give one verdict a finding, by its id. "fixed": you changed the code and the defect is gone. "rejected": it is no defect, and your reason shows why. "needs-decision": it is real, but mending it needs a change out of scope or would break a documented promise; leave it, and say what the choice is.
-- For a change of behaviour, add a test that fails without your fix, and name its file in that verdict's "pins". Pins are run on the old code too. A finding marked needs_pin cannot close without one.
+- For a change of behaviour, add a test of its own that runs on the old code and fails there. Name its file in that verdict's "pins", its title in "tests", and the files of the fix in "files". A finding marked needs_pin cannot close without one; if no test can show the defect, withdraw yours with "pins": [].
 - Never weaken, skip or delete a test, loosen a check, silence a tool, or water down a documented promise to make a finding go away. A finding whose origin is "audit" reports such an edit: take it back and mend the code instead.
 - Do not narrate the loop. Comments and docs describe the code as it is, with no word of reviews, rounds, findings or what was there before.
 - Run no git command that changes anything: no add, commit, stash, checkout, reset or config. Leave version numbers alone.

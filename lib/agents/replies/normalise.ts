@@ -16,7 +16,12 @@ import { leavesRepository, repositoryPaths, type ToRepositoryPath } from "./path
 import { parseOrRefuse, quote, Refusal, refuseTooManyFindings } from "./refusal.ts";
 
 const reason = prose.default("");
-const ruling = record({ id: filledText, ruling: word(rulingSchema.shape.ruling.options), reason });
+const ruling = record({
+  id: filledText,
+  ruling: word(rulingSchema.shape.ruling.options),
+  reason,
+  pin_tests_defect: z.union([z.boolean(), z.stringbool()]).optional(),
+});
 const inability = record({ unable: z.union([z.boolean(), prose], { error: "must be null or a reason" }).optional() });
 const specialists = record({ specialists: z.array(record({ agent: filledText, prompt: filledText })).default([]) });
 
@@ -56,10 +61,13 @@ export function readFix(value: unknown, root: string): FixReply {
     id: filledText,
     verdict: word(verdictSchema.shape.verdict.options),
     reason,
-    pins: files,
-  }).transform(({ pins, ...given }, context): Verdict => {
+    // Left out, it stands by the earlier pins; empty, it withdraws them.
+    pins: files.unwrap().optional(),
+    tests: z.preprocess(asList, z.array(prose)).optional().catch(undefined),
+    files: files.unwrap().optional().catch(undefined),
+  }).transform(({ tests, files: where, ...given }, context): Verdict => {
     if (given.verdict !== "fixed" && !given.reason) reject(context, `is needed for ${given.verdict}`, "reason");
-    return pins.length > 0 ? { ...given, pins } : given;
+    return { ...given, ...(tests?.length && { tests }), ...(where?.length && { files: where }) };
   });
   const { verdicts, new_files } = parseOrRefuse(record({ verdicts: z.array(verdict), new_files: files }), value);
   return { kind: "fix", verdicts: oneForEachId(verdicts, "verdict"), new_files };
@@ -70,13 +78,17 @@ export function readFinalize(value: unknown, root: string): FixReply {
   return { kind: "fix", verdicts: [], new_files };
 }
 
+function asList(value: unknown): unknown {
+  return typeof value === "string" ? [value] : value;
+}
+
 function filesInside(toPath: ToRepositoryPath) {
   const inside = pathText.transform((written, context) => {
     const path = toPath(written);
     return leavesRepository(path) ? reject(context, `must be inside the repository, not ${quote(written)}`) : path;
   });
   return z
-    .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(inside))
+    .preprocess(asList, z.array(inside))
     .transform((paths) => [...new Set(paths)].filter(Boolean))
     .default([]);
 }
@@ -89,7 +101,7 @@ function oneForEachId<Item extends { id: string; pins?: string[] }>(items: Item[
       throw new Refusal(`${quote(item.id)} is both ${first[key]} and ${item[key]}; give it one ${key}`);
     }
     const pins = [...new Set([...(first.pins ?? []), ...(item.pins ?? [])])];
-    byId.set(item.id, pins.length > 0 ? { ...first, pins } : first);
+    byId.set(item.id, first.pins || item.pins ? { ...first, pins } : first);
   }
   return [...byId.values()];
 }

@@ -49,6 +49,18 @@ export async function helpersOf(
   return [...helpers];
 }
 
+/** Those of the changed files outside the tests that are data, and that these tests name. */
+export async function dataOf(
+  { tree, current }: CheckContext,
+  tests: readonly string[],
+  changed: readonly string[],
+): Promise<string[]> {
+  const text = [...(await tree.read(current, tests)).values()].join("\n");
+  const isNamed = (path: string) =>
+    text.includes(posix.basename(path)) || (isTestData(path) && text.includes(posix.basename(posix.dirname(path))));
+  return changed.filter((path) => !PROGRAM.test(path) && isNamed(path));
+}
+
 function isHelperOf(user: string, words: ReadonlySet<string>, path: string, text: string): boolean {
   // Go and the JVM share helpers within a package without naming their files.
   const isSharedByPackage = /\.(go|kt)$/.test(path) && posix.dirname(path) === posix.dirname(user);

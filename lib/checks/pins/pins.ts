@@ -1,113 +1,120 @@
-import { posix } from "node:path";
-import type { CheckResult, Proof } from "../../engine/state/check-facts.ts";
-import { clip, listSome } from "../../text.ts";
-import { NO_COPY, type Overlay, openScratch, type Scratch } from "../copies/scratch.ts";
-import { testFileMatcher } from "../test-files.ts";
+import { groupBy } from "../../engine/findings/identity.ts";
+import type { Proof } from "../../engine/state/check-facts.ts";
+import { openScratch } from "../copies/scratch.ts";
 import type { CheckContext, PinRequest } from "../types.ts";
-import { fileOfPin, fillFiles, helpersOf } from "./pin-files.ts";
+import { type Attempt, type Known, knownTo, pinsAmong, planAttempt } from "./attempt.ts";
+import { confirm } from "./confirm.ts";
+import { doesNotBite, inconclusive, judge, resultIn, type Verdict } from "./judge.ts";
+import { shareOut } from "./share-out.ts";
+import { Bench, byChecks, byPinCommand, byRunner, type Way } from "./ways.ts";
 
-type Verdict = Omit<Proof, "pins">;
+/** Where several checks were tried, the first of these that one gave is the verdict. */
+const PRECEDENCE: Proof["result"][] = ["proven", "unnamed", "fails-with-fix", "inconclusive", "does-not-bite"];
 
-/** What one request is tried with. */
-interface Attempt {
-  context: CheckContext;
-  scratch: Scratch;
-  request: PinRequest;
-  /** The pins and their helpers, where they differ from the old tree. */
-  overlays: Overlay[];
-}
-
-const inconclusive = (why: string): Verdict => ({ result: "inconclusive", why });
-const doesNotBite = (why: string): Verdict => ({ result: "does-not-bite", why });
-
-/** For each finding, whether its pins fail on the code before the fix and pass on the code as it stands. */
-export async function provePins(context: CheckContext, requests: readonly PinRequest[]): Promise<Map<string, Proof>> {
+/**
+ * For each finding, whether a test of its pins fails on the code before the fix and passes on the code as it stands.
+ * `earlier` holds the series' other proofs, whose tests prove nothing else, and must still pass.
+ */
+export async function provePins(
+  context: CheckContext,
+  requests: readonly PinRequest[],
+  earlier: ReadonlyMap<string, Proof> = new Map(),
+): Promise<Map<string, Proof>> {
+  const bench = new Bench(context, openScratch(context));
+  const known = await knownTo(context);
   const proofs = new Map<string, Proof>();
-  if (requests.length === 0) return proofs;
-  const scratch = openScratch(context);
-  const files = new Set(await context.tree.list(context.current));
-  const isTest = testFileMatcher(context.settings.test_files);
+  const attempts: Attempt[] = [];
   for (const request of requests) {
-    const named = request.pins.map((pin) => fileOfPin(pin, context.tree.root, files, context.settings.dir));
-    const pins = [...new Set(named.filter((file) => file !== undefined).filter(isTest))].sort();
-    if (pins.length > 0) {
-      proofs.set(request.id, { ...(await prove(context, scratch, request, pins)), pins });
-      continue;
-    }
-    const faults = request.pins.map((pin, index) => `${clip(pin, 200)} is not a ${named[index] ? "test " : ""}file`);
-    const why = `${listSome(faults) || "No test was named"}. A pin is the path of a test file in the repository.`;
-    proofs.set(request.id, { ...doesNotBite(why), pins: request.pins });
+    const { pins, fault } = await pinsAmong(context, known, request.pins);
+    if (pins.length === 0 && !request.mended) proofs.set(request.id, { ...doesNotBite(fault), pins: request.pins });
+    else if (await context.tree.has(request.before)) attempts.push(await planAttempt(context, known, request, pins));
+    else proofs.set(request.id, { ...inconclusive("The code from before the fix is no longer stored."), pins });
   }
-  return proofs;
+
+  const verdicts = new Map<Attempt, Verdict>();
+  for (const together of groupBy(attempts, ({ request }) => request.before.id).values()) {
+    for (const attempt of together) verdicts.set(attempt, await verdictOn(bench, known, attempt, together));
+  }
+  const taken = [...earlier.values()].flatMap(({ tests }) => tests ?? []);
+  for (const [id, proof] of shareOut(verdicts, taken)) proofs.set(id, proof);
+  for (const [id, proof] of earlier) {
+    if (proof.tree !== context.current.tree) proofs.set(id, await confirm(bench, known, proof));
+  }
+  return new Map([...requests.map(({ id }) => id), ...earlier.keys()].flatMap((id) => entryOf(proofs, id)));
 }
 
-async function prove(context: CheckContext, scratch: Scratch, request: PinRequest, pins: string[]): Promise<Verdict> {
-  const { tree, current, settings } = context;
-  const names = pins.map((pin) => posix.relative(`/${settings.dir}`, `/${pin}`));
-  const pinCommand = settings.pin_command === null ? undefined : fillFiles(settings.pin_command, names);
-  if (pinCommand === null) return inconclusive("A pin's name cannot be quoted safely for this shell.");
-  const commands = pinCommand === undefined ? settings.commands : [pinCommand];
-  if (commands.length === 0) return inconclusive("There is no check or pin_command that runs tests.");
-  if (!(await tree.has(request.before))) return inconclusive("The code from before the fix is no longer stored.");
-
-  const isTest = testFileMatcher(settings.test_files);
-  const isFindingsFile = (path: string) => request.id.startsWith(`${path}:`);
-  const changed = (await tree.compare(request.before, current)).files;
-  const tests = changed.filter(({ path, status }) => status !== "deleted" && isTest(path)).map(({ path }) => path);
-  const helpers = (await helpersOf(context, pins, tests)).filter((path) => !isFindingsFile(path));
-  const taken = [...tests.filter((path) => pins.includes(path)), ...helpers];
-  const attempt = { context, scratch, request, overlays: taken.map((path) => ({ path, from: current })) };
-
-  let doubt: Verdict | undefined;
-  for (const command of commands) {
-    const verdict = await proveWith(attempt, command, pins);
-    if (verdict?.result === "proven") return verdict;
-    doubt ??= verdict;
-  }
-  if (doubt) return doubt;
-  if (pins.some(isFindingsFile))
-    return inconclusive("The fix is in the pin itself, so there is no old code to fail on.");
-  const back = (await scratch.leadingBack()).find((folder) =>
-    changed.some(({ path }) => folder === "." || `${path}/`.startsWith(`${folder}/`)),
-  );
-  if (back) return inconclusive(`An editable install of ${back} leads from the copy back to the fixed code.`);
-  return doesNotBite(
-    `With ${listSome(pins)} on the code before the fix, ${listSome(commands.map(quoted))} still passes. ` +
-      "A pin must be run by that command, and fail without the fix.",
-  );
+function entryOf(proofs: ReadonlyMap<string, Proof>, id: string): [string, Proof][] {
+  const proof = proofs.get(id);
+  return proof ? [[id, proof]] : [];
 }
 
-/** Undefined if the command passes on the old code with the pins. */
-async function proveWith(attempt: Attempt, command: string, pins: readonly string[]): Promise<Verdict | undefined> {
-  const { context, scratch, request, overlays } = attempt;
-  const old = await scratch.run({ base: request.before, overlays, command });
-  if (old.passed) return undefined;
-  const fixed = old.ending === NO_COPY ? old : await scratch.run({ base: context.current, overlays: [], command });
-  if (!fixed.passed) {
-    return inconclusive(
-      `${quoted(command)} does not pass in a copy of the fixed code (${fixed.ending}).${tail(fixed)}`,
-    );
+async function verdictOn(bench: Bench, known: Known, attempt: Attempt, together: Attempt[]): Promise<Verdict> {
+  const { context } = bench;
+  const { request } = attempt;
+  const template = request.mended ? null : context.settings.pin_command;
+  const tryWith = async (way: Way, sharers = [attempt], alone = way) => {
+    const overlays = [...new Map(sharers.flatMap((each) => each.overlays).map((file) => [file.path, file])).values()];
+    const verdict = await judge({ bench, known, attempt, way, old: { base: request.before, overlays } });
+    return verdict.bites ? ofThisFix(bench, known, attempt, alone, verdict) : verdict;
+  };
+  if (template !== null) {
+    const way = byPinCommand(context, template, attempt);
+    return way ? tryWith(way) : inconclusive("A pin's name cannot be quoted safely for this shell.");
   }
-  if (!context.settings.pin_command?.includes("{files}")) {
-    const helpers = overlays.filter(({ path }) => !pins.includes(path));
-    const without = await scratch.run({ base: request.before, overlays: helpers, command });
-    if (!without.passed && !hasNewFailure(old, without)) {
+
+  const alone = byRunner(context, attempt);
+  const shared = byRunner(context, { pins: [], runAs: together.flatMap(({ runAs }) => runAs) });
+  if (alone && shared) {
+    const verdict = await tryWith(shared, together, alone);
+    const [{ seen }] = await bench.onFixedCode(shared);
+    const isHeard = seen.tests.some(({ file }) => attempt.runAs.includes(file ?? ""));
+    // Another finding's pin that does not compile takes its whole package with it.
+    if (isHeard && verdict.result !== "inconclusive") return verdict;
+    if ((await bench.onFixedCode(isHeard ? shared : alone))[0].seen.tests.length > 0) return tryWith(alone);
+  }
+
+  const verdicts: Verdict[] = [];
+  for (const way of byChecks(context)) {
+    if (request.mended && way.kind === "check" && way.command !== request.check) continue;
+    verdicts.push(await tryWith(way));
+    if (verdicts.at(-1)?.result === "proven") break;
+  }
+  const [best] = verdicts.sort((one, other) => PRECEDENCE.indexOf(one.result) - PRECEDENCE.indexOf(other.result));
+  return best ?? inconclusive("There is no check or pin_command that runs tests.");
+}
+
+/** Keeps the tests that need this finding's own fix. */
+async function ofThisFix(bench: Bench, known: Known, attempt: Attempt, way: Way, verdict: Verdict): Promise<Verdict> {
+  const { request, changed, others, overlays } = attempt;
+  const hasGrown = (file: string | null) =>
+    changed.includes(file ?? "") &&
+    [...known.now.values()].some((test) => test.file === file && !known.atStart.has(test.id));
+  let bites = verdict.bites ?? [];
+  if (request.check) {
+    bites = bites.filter(({ id }) => known.atStart.get(id)?.status !== "passed");
+    if (bites.length === 0) return inconclusive("Its tests passed at the start, so it only mends what a fix broke.");
+    return { ...verdict, bites };
+  }
+  if (!request.tests) {
+    // In a file that the fixer has added to, a test that was red all along speaks for the check.
+    bites = bites.filter(({ id, file }) => known.atStart.get(id)?.status !== "failed" || !hasGrown(file));
+    if (bites.length === 0)
       return inconclusive(
-        `${quoted(command)} was red before the fix even without the pins. A pin_command would run them alone.`,
+        `Only a test that was red from the start fails before the fix. If that is the pin, name it in "tests".`,
       );
-    }
   }
-  return { result: "proven", why: `${quoted(command)} fails before the fix (${old.ending}) and passes after it.` };
-}
-
-function hasNewFailure({ failing }: CheckResult, { failing: already }: CheckResult): boolean {
-  return failing !== null && already !== null && failing.some((name) => !already.includes(name));
-}
-
-function quoted(command: string): string {
-  return `\`${command}\``;
-}
-
-function tail({ output }: CheckResult): string {
-  return output === "" ? "" : ` Its output ends:\n${output.slice(-600)}`;
+  if (others.length > 0) {
+    const theirs = others.map((path) => ({ path, from: bench.context.current }));
+    const version = {
+      base: request.before,
+      overlays: [...overlays.filter(({ path }) => !others.includes(path)), ...theirs],
+    };
+    const [run] = await bench.onOtherCode(way, version, false);
+    bites = bites.filter((test) => resultIn(run, test)?.status !== "passed");
+    if (bites.length === 0)
+      return inconclusive(
+        `Its pin passes with the other findings' fixes alone. If this fix is in one of their files, name that in "files".`,
+      );
+  }
+  return { ...verdict, bites };
 }

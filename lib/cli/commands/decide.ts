@@ -14,6 +14,7 @@ import { listSome } from "../../text.ts";
 const HELP = `
 Rulings:
   fix       the finding blocks, whatever its severity, and the fixer is told that you want it fixed
+  fixed     the finding is closed as fixed, and opens again if it is reported again
   wont-fix  the finding is closed and stays closed
   reopen    a closed finding is pending again
   accept    a violation or an undeclared file, named by its path, may stay

@@ -5,8 +5,11 @@ import type { Ledger } from "../state/ledger.ts";
 import { latestRound } from "../state/queries.ts";
 import { close, type FindingFacts, halt, note, remember } from "../state/record.ts";
 import { fileFoundByCode, findBySubject } from "./found-by-code.ts";
+import { awaitProof } from "./proofs.ts";
 
 const MOST_CHECK_PASSES = 3;
+const NO_NAMES =
+  "No check names its tests, so only exit codes are known and no fix can count as proven. Have the runner print TAP or JUnit, or set check_report.";
 const OWN_FILE = /(^|\s)(\.[\\/])?\.code-improver[\\/][^\s\\/]+[\\/](ledger\.json|state\.yaml|status\.md)/;
 
 /** A failing check is a finding that only its passing closes. */
@@ -30,13 +33,14 @@ export function applyChecks(ledger: Ledger, results: readonly CheckResult[]): vo
     return;
   }
 
+  if (isFirst && results.every(({ nameless }) => nameless)) note(ledger, NO_NAMES);
   run.passing = results.filter(({ passed }) => passed).map(({ command }) => command);
   for (const result of results) {
     trackCheck(ledger, result);
     if (result.flaky) note(ledger, `\`${result.command}\` is flaky: it failed and then passed on the same code.`);
     if (!result.passed && isFirst)
       note(ledger, `\`${result.command}\` was failing before this run changed anything (${result.ending}).`);
-    if (result.passed && !result.unrun) closeCheck(ledger, result.command);
+    if (result.passed && !result.unrun) closeCheck(ledger, result);
     else fileFoundByCode(ledger, failingCheck(result), result.command);
   }
 }
@@ -122,7 +126,7 @@ function failingCheck({ command, ending, output, unrun }: CheckResult): FindingF
   };
 }
 
-function closeCheck(ledger: Ledger, command: string): void {
+function closeCheck(ledger: Ledger, { command, mended }: CheckResult): void {
   const finding = findBySubject(ledger, "check", command);
   if (finding?.status === "wont-fix") {
     // The user accepted that failure, not the next one.
@@ -131,5 +135,7 @@ function closeCheck(ledger: Ledger, command: string): void {
     finding.needs_pin = false;
   } else if (!finding || !isUnsettled(finding)) return;
   remember(ledger, finding, "resolved", command, "The check passes.");
+  finding.open_on = "";
+  if (mended && finding.before_fix && !finding.needs_pin) awaitProof(ledger, finding, []);
   close(ledger, finding, "resolved");
 }

@@ -3,9 +3,9 @@ import { listSome } from "../../text.ts";
 import { type Finding, isUnsettled } from "../state/finding.ts";
 import type { Decision, Ledger } from "../state/ledger.ts";
 import { decisionsInForce, findingById, unsettledBlockers } from "../state/queries.ts";
-import { remember, reopen, unpark } from "../state/record.ts";
+import { close, remember, reopen, unpark } from "../state/record.ts";
 
-export const RULINGS = ["fix", "wont-fix", "reopen", "accept", "revoke"] as const;
+export const RULINGS = ["fix", "fixed", "wont-fix", "reopen", "accept", "revoke"] as const;
 export type UserRuling = (typeof RULINGS)[number];
 
 const USER = "the user";
@@ -46,7 +46,7 @@ export function decide(before: Ledger, about: string, ruling: UserRuling, reason
 function ruleOnFinding(
   ledger: Ledger,
   finding: Finding,
-  kind: "fix" | "wont-fix" | "reopen",
+  kind: "fix" | "fixed" | "wont-fix" | "reopen",
   reason: string,
   now: string,
 ): void {
@@ -59,8 +59,17 @@ function ruleOnFinding(
   if (kind === "wont-fix") {
     finding.status = "wont-fix";
     finding.parked = null;
-  } else if (isUnsettled(finding)) unpark(finding);
+  } else if (kind === "fixed") closeAsFixed(ledger, finding);
+  else if (isUnsettled(finding)) unpark(finding);
   else reopen(ledger, finding, USER, reason);
+}
+
+/** Unlike wont-fix it binds nobody: the same defect, reported again, is open again. */
+function closeAsFixed(ledger: Ledger, finding: Finding): void {
+  finding.needs_pin = false;
+  if (finding.proof?.result !== "proven") finding.proof = null;
+  ledger.run.awaiting_proof = ledger.run.awaiting_proof.filter(({ id }) => id !== finding.id);
+  close(ledger, finding, "resolved");
 }
 
 function acceptPath(ledger: Ledger, path: string, reason: string, now: string): void {
@@ -93,7 +102,7 @@ function revoke(ledger: Ledger, about: string, reason: string): void {
   if (decision) decision.revoked = true;
   if (finding) {
     finding.standing = null;
-    if (finding.status === "wont-fix" || finding.status === "rejected")
+    if (finding.status === "wont-fix" || finding.status === "rejected" || decision?.kind === "fixed")
       reopen(ledger, finding, USER, reason || "Revoked.");
   }
   const { series } = ledger;

@@ -1,4 +1,5 @@
 import { type Finding, isFromReview } from "../state/finding.ts";
+import type { Ledger } from "../state/ledger.ts";
 import type { FileChange } from "../state/tree-facts.ts";
 
 const DOCS = /(\.(md|mdx|markdown|rst|adoc)|(^|\/)(docs?\/.*\.txt|(README|LICENSE|CHANGELOG|NOTICE)(\.txt)?))$/i;
@@ -9,8 +10,14 @@ export function demandPins(batch: readonly Finding[], changed: readonly FileChan
   const inCode = batch.filter(({ file }) => !DOCS.test(file));
   // Code that changed in the name of a finding in the docs needs its pin too.
   for (const finding of (inCode.length > 0 ? inCode : batch).filter(isFromReview)) {
-    finding.needs_pin ||= finding.proof?.result !== "proven";
+    finding.needs_pin ||= finding.proof?.result !== "proven" && finding.proof?.result !== "unnamed";
   }
+}
+
+/** The same rule for a finding whose pin has come to nothing. */
+export function isPinRequired({ run, series }: Ledger, finding: Finding, wasDemanded: boolean): boolean {
+  if (!run.settings.checks.require_pins || !isFromReview(finding)) return false;
+  return wasDemanded || (!DOCS.test(finding.file) && series.changed.some(({ path }) => !DOCS.test(path)));
 }
 
 /** A finding that was never attempted owes no pin, once another in its batch answers for the change. */

@@ -1,4 +1,5 @@
 import { groupBy } from "../findings/identity.ts";
+import { takePins } from "../findings/proofs.ts";
 import { demandPins, excusePins } from "../findings/required-pins.ts";
 import { traceFixes } from "../findings/track-edits.ts";
 import { isModel } from "../state/agent-spec.ts";
@@ -88,14 +89,13 @@ function applyVerdict(ledger: Ledger, finding: Finding, verdict: Verdict, fixer:
   }
   finding.verdict = verdict;
   run.awaiting_rulings = true;
+  takePins(ledger, finding, verdict);
   if (verdict.verdict === "rejected") {
     finding.counters.rejections += 1;
     return;
   }
   finding.counters.attempts += 1;
   finding.before_fix ??= latestRound(ledger)?.fix?.before ?? run.current;
-  if (verdict.pins?.length && finding.origin !== "audit")
-    run.awaiting_proof.push({ id: finding.id, pins: verdict.pins });
 }
 
 function closeFixRound(ledger: Ledger): void {

@@ -1,3 +1,4 @@
+import { areProofsDue } from "../findings/proofs.ts";
 import { isModel } from "../state/agent-spec.ts";
 import { isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
@@ -12,7 +13,7 @@ export function nextVerification(ledger: Ledger): Work | null {
   if (run.setback !== null) return { kind: "rollback" };
   if (isSetupDue(run)) return { kind: "setup" };
   if (run.settings.checks.commands.length > 0 && run.checked_tree !== tree) return { kind: "check" };
-  if (run.awaiting_proof.length > 0) return { kind: "pins" };
+  if (areProofsDue(ledger)) return { kind: "pins" };
   if (run.audited_tree !== tree && couldHoldCheats(ledger)) return { kind: "audit" };
   return null;
 }

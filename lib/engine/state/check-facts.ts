@@ -12,6 +12,10 @@ export interface CheckResult {
   output: string;
   /** Failing tests by name, or null where the output does not give them all. */
   failing: string[] | null;
+  /** It named no test, so only its exit code is known. */
+  nameless?: boolean;
+  /** A test of it that failed at the start passes. */
+  mended?: boolean;
   /** It passed, but left out tests that ran at the start: which, and why that matters. */
   unrun?: string;
   /** It timed out, and this is its second run, which ended because of `CI=1`. */
@@ -23,9 +27,13 @@ export interface CheckResult {
 }
 
 export const proofSchema = z.object({
-  result: z.enum(["proven", "does-not-bite", "inconclusive"]),
+  /** `unnamed`: red before and green after, by exit code alone. `unrelated`: a reviewer ruled that it tests something else. */
+  result: z.enum(["proven", "unnamed", "does-not-bite", "fails-with-fix", "inconclusive", "withdrawn", "unrelated"]),
   why: z.string(),
   pins: z.array(z.string()),
+  /** The ids of the tests that proved it, and the tree on which they were last looked at. */
+  tests: z.array(z.string()).optional(),
+  tree: z.string().optional(),
 });
 export type Proof = z.infer<typeof proofSchema>;
 

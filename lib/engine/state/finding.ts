@@ -76,6 +76,10 @@ export const findingSchema = z.object({
   trace: z.object({ file: z.string(), added: z.array(z.string()), removed: z.array(z.string()) }).nullable(),
   proof: proofSchema.nullable(),
   needs_pin: z.boolean(),
+  /** What the fixer last said of its fix. */
+  claimed: verdictSchema.pick({ tests: true, files: true }).optional(),
+  /** Why its fix counts for less, or not at all, on the tree that the last run left. */
+  discount: z.enum(["unproven", "cheated", "undone"]).optional(),
   /** They start again with each run. */
   counters: z.object({ reviews_open: z.number(), attempts: z.number(), rejections: z.number(), moves: z.number() }),
   history: z.array(historyEntrySchema),

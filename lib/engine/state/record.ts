@@ -93,6 +93,10 @@ export function reopen(ledger: Ledger, finding: Finding, by: string, why: string
   finding.series = ledger.series.id;
   finding.open_on = ledger.run.current.tree;
   finding.parked = finding.verdict = finding.before_fix = finding.trace = finding.proof = null;
+  delete finding.claimed;
+  delete finding.discount;
+  for (const decision of ledger.decisions)
+    decision.revoked ||= decision.kind === "fixed" && decision.about === finding.id;
   remember(ledger, finding, "reopened", by, why);
 }
 
@@ -110,7 +114,8 @@ export function unpark(finding: Finding): void {
 /** Closes a finding whose origin is satisfied, unless it still owes a pin that bites. */
 export function close(ledger: Ledger, finding: Finding, status: "resolved" | "rejected"): void {
   if (finding.needs_pin) {
-    const why = "Only a test that fails without the fix and passes with it, or the user, can close this finding.";
+    const wayOut = ledger.run.settings.checks.require_pins ? "" : ' A verdict with "pins": [] withdraws the pins.';
+    const why = `Only a test that fails without the fix and passes with it, or the user, can close this finding.${wayOut}`;
     if (!finding.history.at(-1)?.owes_pin) remember(ledger, finding, "still-open", LOOP, why, { owes_pin: true });
     return;
   }

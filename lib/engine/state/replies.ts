@@ -18,6 +18,7 @@ export const rulingSchema = z.object({
   id: z.string(),
   ruling: z.enum(["resolved", "still-open"]),
   reason: z.string(),
+  pin_tests_defect: z.boolean().optional().describe("false if its pin is no test of this defect"),
 });
 export type Ruling = z.infer<typeof rulingSchema>;
 
@@ -25,7 +26,9 @@ export const verdictSchema = z.object({
   id: z.string(),
   verdict: z.enum(["fixed", "rejected", "needs-decision"]),
   reason: z.string(),
-  pins: z.array(z.string()).optional().describe("Test files that fail without this fix"),
+  pins: z.array(z.string()).optional().describe("Test files that fail without this fix; [] withdraws earlier ones"),
+  tests: z.array(z.string()).optional().describe("Names of this fix's tests in the pins"),
+  files: z.array(z.string()).optional().describe("Files that hold this fix"),
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 

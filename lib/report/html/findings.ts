@@ -1,4 +1,4 @@
-import { isProven } from "../../engine/rounds/outcome.ts";
+import { isProven } from "../../engine/findings/counted-fixes.ts";
 import type { Finding, HistoryEntry } from "../../engine/state/finding.ts";
 import { whereIs } from "../../engine/state/finding.ts";
 import { type FindingGroups, GROUP_TITLES, GROUPS, standingOf } from "../contents.ts";

@@ -1,0 +1,121 @@
+import { posix } from "node:path";
+import type { Copy, Scratch, Version } from "../copies/scratch.ts";
+import type { Checked } from "../run-check.ts";
+import { isBelow, merge } from "../runners/identity.ts";
+import { invocationsFor } from "../runners/run-only.ts";
+import type { TestResult } from "../runners/types.ts";
+import type { CheckContext } from "../types.ts";
+import type { Attempt } from "./attempt.ts";
+import { fillFiles } from "./pin-files.ts";
+
+/** How pins are run: by the runner that a check was seen to start, by `pin_command`, or by a whole check. */
+export type Way =
+  | { kind: "runner"; files: string[]; builds: string[] }
+  | { kind: "pin-command" | "check"; command: string; builds: string[] };
+
+type Pins = Pick<Attempt, "pins" | "runAs">;
+
+const MOST_RESTARTS = 5;
+
+/** Null where no known runner takes the pins. */
+export function byRunner({ settings, testsNow }: CheckContext, { runAs }: Pins): Way | null {
+  const all = [...(testsNow?.values() ?? [])].flatMap(({ invocations }) => invocations);
+  const files = [...new Set(runAs)].filter((file) => invocationsFor(all, file).length > 0).sort();
+  const takers = new Set<unknown>(files.flatMap((file) => invocationsFor(all, file)));
+  const last = settings.commands.findLastIndex((command) =>
+    testsNow?.get(command)?.invocations.some((invocation) => takers.has(invocation)),
+  );
+  return files.length > 0 ? { kind: "runner", files, builds: settings.commands.slice(0, last + 1) } : null;
+}
+
+/** Null where the shell has no safe way to quote a pin's name. */
+export function byPinCommand({ settings }: CheckContext, template: string, { pins }: Pins): Way | null {
+  const command = fillFiles(
+    template,
+    pins.map((pin) => posix.relative(`/${settings.dir}`, `/${pin}`)),
+  );
+  return command === null ? null : { kind: "pin-command", command, builds: settings.commands };
+}
+
+export function byChecks({ settings: { commands } }: CheckContext): Way[] {
+  return commands.map((command, index) => ({ kind: "check", command, builds: commands.slice(0, index) }));
+}
+
+export function labelOf(way: Way): string {
+  return way.kind === "runner" ? "the test runner" : `\`${way.command}\``;
+}
+
+export type Runs = [Checked, ...Checked[]];
+
+/** Runs pins in copies. Nothing is tried twice, and a build is made only where the fixed code turns out to need one. */
+export class Bench {
+  readonly context: CheckContext;
+  readonly scratch: Scratch;
+  readonly #runs = new Map<string, Promise<Runs>>();
+  readonly #needingBuild = new Set<string>();
+
+  constructor(context: CheckContext, scratch: Scratch) {
+    this.context = context;
+    this.scratch = scratch;
+  }
+
+  /** Twice, counting a check's run in the user's tree. */
+  onFixedCode(way: Way): Promise<Runs> {
+    return this.#once(way, { base: this.context.current, overlays: [] }, "fixed", async (copy) => {
+      if (way.kind === "check") {
+        await copy.build(way.builds);
+        return [await run(copy, way)];
+      }
+      let first = await run(copy, way);
+      const ranNothing = first.seen.invocations.length > 0 && first.seen.tests.length === 0;
+      if ((!first.passed || ranNothing) && way.builds.length > 0) {
+        this.#needingBuild.add(JSON.stringify(way));
+        await copy.build(way.builds);
+        first = await run(copy, way);
+      }
+      return [first, await run(copy, way)];
+    });
+  }
+
+  /** With `repeats`, a failure is run again. */
+  async onOtherCode(way: Way, version: Version, repeats: boolean): Promise<Runs> {
+    const [fixed] = await this.onFixedCode(way);
+    return this.#once(way, version, repeats, async (copy) => {
+      if (way.kind === "check" || this.#needingBuild.has(JSON.stringify(way))) await copy.build(way.builds);
+      const first = await runToTheEnd(copy, way, fixed.seen.tests);
+      return repeats && !first.passed ? [first, await runToTheEnd(copy, way, fixed.seen.tests)] : [first];
+    });
+  }
+
+  #once(way: Way, version: Version, purpose: unknown, use: (copy: Copy) => Promise<Runs>): Promise<Runs> {
+    const key = JSON.stringify([way, version, purpose]);
+    const runs = this.#runs.get(key) ?? this.scratch.inCopy(version, use);
+    this.#runs.set(key, runs);
+    return runs;
+  }
+}
+
+function run(copy: Copy, way: Way): Promise<Checked> {
+  return way.kind === "runner" ? copy.runOnly(way.files.map((file) => ({ file }))) : copy.run(way.command);
+}
+
+/** A panic or a `--bail` ends a runner at its first failure, and the tests after it are then started anew. */
+async function runToTheEnd(copy: Copy, way: Way, expected: readonly TestResult[]): Promise<Checked> {
+  const first = await run(copy, way);
+  let { tests } = first.seen;
+  let last = first;
+  for (let restarts = 0; way.kind === "runner" && restarts < MOST_RESTARTS; restarts += 1) {
+    const failed = last.seen.tests.filter(({ isTest, status }) => isTest && status === "failed");
+    const heard = new Set(tests.filter(({ status }) => status !== "skipped").map(({ id }) => id));
+    const rest = expected.filter(
+      (test) =>
+        test.status === "passed" &&
+        !heard.has(test.id) &&
+        !tests.some((parent) => parent.status === "failed" && isBelow(test, parent)),
+    );
+    if (last.seen.complete || failed.length === 0 || rest.length === 0) break;
+    last = await copy.runOnly(rest.map(({ file, path }) => ({ file: file ?? "", paths: [path] })));
+    tests = merge([...tests, ...last.seen.tests]);
+  }
+  return { ...first, seen: { ...first.seen, tests } };
+}
