@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, readdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, describe, expect, it } from "vitest";
+import { makeFolder } from "../support/repo.ts";
 import {
   ADD_TEST,
   copiesLeft,
@@ -18,6 +19,7 @@ import {
 
 const PIN = "test/add.test.js";
 const CANNOT_FAIL = nodeTest("idle", "assert.ok(true);");
+const FS = 'import fs from "node:fs";';
 const SUITE = { commands: ["node --test"] };
 const ALONE = { pin_command: "node --test {files}" };
 const results = (proofs) => proofs.map(({ result }) => result);
@@ -26,16 +28,21 @@ afterEach(() => expect(copiesLeft()).toEqual([]));
 
 describe("pins in a Node project", () => {
   it("are proven, each on its own merit, with shared runs and nothing written in the user's tree", async () => {
-    const project = await startProject(NODE_PROJECT, { commands: ["mkdir node_modules/.cache && npm test"] });
-    project.write({ ...NODE_FIX, [PIN]: ADD_TEST, "test/idle.test.js": CANNOT_FAIL });
+    const project = await startProject(NODE_PROJECT, { commands: ["npm test"] });
+    const caching = `import fs from "node:fs";
+      if (process.cwd().includes("-copy-")) fs.mkdirSync("node_modules/.cache", { recursive: true });`;
+    const three = [1, 2, 3].map((n) => `test("${n}", () => assert.equal(calc.add(1, ${n}), ${n + 1}));`).join("\n");
+    project.write({ ...NODE_FIX, [PIN]: nodeTest("idle", "", caching) + three, "test/idle.test.js": CANNOT_FAIL });
     const status = project.git("status", "--porcelain", "--ignored");
     const proofs = await project.prove(
       [PIN],
       [`./${PIN}::add`, "src/calc.js"],
       [project.path(PIN)],
       ["test/idle.test.js"],
+      [PIN],
     );
-    expect(results(proofs)).toEqual(["proven", "proven", "proven", "does-not-bite"]);
+    expect(results(proofs)).toEqual(["proven", "proven", "proven", "does-not-bite", "inconclusive"]);
+    expect(proofs[4].why).toContain("one test proves only one");
     expect(proofs[1].pins).toEqual([PIN]);
     expect(project.runs).toBe(4);
     expect(project.git("status", "--porcelain", "--ignored")).toBe(status);
@@ -70,16 +77,58 @@ describe("pins in a Node project", () => {
     const project = await startProject({ ...NODE_PROJECT, "local.json": "" }, { commands: ["cat local.json"] });
     project.write({ ...NODE_FIX, [PIN]: ADD_TEST });
     const [proof] = await project.prove([PIN]);
-    expect(proof).toMatchObject({ result: "inconclusive", why: expect.stringMatching(/in a copy.*local\.json/s) });
+    expect(proof).toMatchObject({ result: "inconclusive", why: expect.stringMatching(/In a copy.*local\.json/s) });
   });
 
-  it("are inconclusive where the suite was red anyway, unless they fail by name", async () => {
+  it("borrow no bite from a suite that was red anyway", async () => {
     const project = await startProject({ ...NODE_PROJECT, "test/old.test.js": ADD_TEST }, SUITE);
     project.write({ ...NODE_FIX, [PIN]: ADD_TEST, "test/idle.test.js": CANNOT_FAIL });
     expect(await project.prove(["test/idle.test.js"], [PIN])).toMatchObject([
-      { result: "inconclusive", why: expect.stringContaining("red before the fix even without the pins") },
+      { result: "does-not-bite" },
       { result: "proven" },
     ]);
+  });
+
+  it.each([
+    ["uses an export that the fix adds", nodeTest("new", "assert.equal(calc.extra(), 1);"), "inconclusive"],
+    ["imports one", nodeTest("new", "assert.ok(extra);", 'import { extra } from "../src/calc.js";'), "inconclusive"],
+    ["is skipped", ADD_TEST.replace("test(", "test.skip("), "does-not-bite"],
+    ["is red on the fixed code", ADD_TEST.replace("3", "4"), "fails-with-fix"],
+    ["needs an ignored file", nodeTest("add", 'fs.readFileSync("local.json");', FS), "inconclusive"],
+    ["needs only its new data", nodeTest("add", 'fs.readFileSync("three.txt");', FS), "does-not-bite"],
+    [
+      "fails the first time in each place",
+      nodeTest("add", 'if (!fs.existsSync("ran")) assert.fail(fs.writeFileSync("ran", ""));', FS),
+      "inconclusive",
+    ],
+  ])("prove nothing with a test that %s", async (_, text, result) => {
+    const project = await startProject({ ...NODE_PROJECT, "local.json": "" }, { commands: ["node --test test/next*"] });
+    const source = `${NODE_FIX["src/calc.js"]}export const extra = () => 1;\n`;
+    project.write({ "src/calc.js": source, "three.txt": "3", [PIN]: text });
+    expect(results(await project.prove([PIN]))).toEqual([result]);
+  });
+
+  it.each([
+    ["a check of its own", ["sh build.sh", "node --test test/*.js"]],
+    ["a part of the check", ["sh build.sh && node --test test/*.js"]],
+  ])("are proven after a build that is %s, and no other test runs", async (_, commands) => {
+    const log = makeFolder({ runs: "" });
+    const files = {
+      ...NODE_PROJECT,
+      ".gitignore": "node_modules\nout\n",
+      "build.sh": "mkdir -p out && cp src/calc.js out",
+      "test/next.test.js": nodeTest("slow", `fs.appendFileSync("${log.path("runs")}", "x");`, FS),
+    };
+    const project = await startProject(files, { commands });
+    project.write({ ...NODE_FIX, [PIN]: ADD_TEST.replace("src/", "out/") });
+    expect([results(await project.prove([PIN])), log.read("runs")]).toEqual([["proven"], "x"]);
+  });
+
+  it("are proven when the tests themselves are compiled", async () => {
+    const files = { ...NODE_PROJECT, ".gitignore": "node_modules\nout\n" };
+    const project = await startProject(files, { commands: ["mkdir -p out && cp -r src test out && node --test out"] });
+    project.write({ ...NODE_FIX, [PIN]: ADD_TEST });
+    expect(results(await project.prove([PIN]))).toEqual(["proven"]);
   });
 
   it("are judged by the tests, whatever a linter made of the old code", async () => {
@@ -127,6 +176,31 @@ describe("pins in a Node project", () => {
     project.write({ ...NODE_FIX, [PIN]: ADD_TEST });
     expect(results(await project.prove([PIN]))).toEqual(["proven"]);
     expect(project.git("tag")).toBe("");
+  });
+});
+
+describe("pins of an unknown runner", () => {
+  const files = { "sum.sh": "echo $(($1 - $2))", "tests/zero.sh": 'test "$(sh sum.sh 1 0)" = 1' };
+  const edits = { "sum.sh": "echo $(($1 + $2))", "tests/add.sh": 'test "$(sh sum.sh 1 2)" = 3', "tests/idle.sh": "" };
+  const tap =
+    'n=0; for f in tests/*.sh; do n=$((n+1)); sh $f || { bad=1; printf "not "; }; echo "ok $n - $f"; done; echo 1..$n; exit $bad';
+
+  it.each([
+    ["are proven by the names in its TAP", tap, "proven"],
+    ["bite without being proven where it names nothing", "for f in tests/*.sh; do sh $f || exit 1; done", "unnamed"],
+  ])("%s", async (_, command, result) => {
+    const project = await startProject(files, { commands: [command] });
+    project.write(edits);
+    expect(results(await project.prove(["tests/add.sh"], ["tests/idle.sh"]))).toEqual([result, "does-not-bite"]);
+  });
+
+  it.each([
+    ["sh {files}", "fails-with-fix"],
+    ["sh {files} && false", "inconclusive"],
+  ])("that are red under `%s` are %s", async (pin_command, result) => {
+    const project = await startProject({ ...files, "tests/a_test.sh": "" }, { pin_command });
+    project.write({ ...edits, "tests/add.sh": "false" });
+    expect(results(await project.prove(["tests/add.sh"]))).toEqual([result]);
   });
 });
 

@@ -99,7 +99,9 @@ export async function startProject(files, settings, links = {}) {
       return Promise.all(results.map((result) => againstTheStart(informed, result)));
     },
     async prove(...pinLists) {
-      const requests = pinLists.map((pins, index) => ({ id: `src/calc.js:${index}:logic`, pins, before }));
+      await project.check();
+      project.runs = 0;
+      const requests = pinLists.map((pins, index) => ({ id: `${index}`, file: "src/calc.js", pins, before }));
       return [...(await provePins(await project.context(), requests)).values()];
     },
     async audit({ wasRed = false, toolReviewers = [] } = {}) {

@@ -26,7 +26,7 @@ describe("a check", () => {
     expect([world.work.ids, world.review().work.ids]).toEqual([[], [CHECK]]);
   });
 
-  it("is closed by passing and by no ruling, and then counts as proof", () => {
+  it("is closed by passing and by no ruling, and is then proven only by a test of its own", () => {
     const world = red()
       .review()
       .attempt()
@@ -36,9 +36,17 @@ describe("a check", () => {
     expect([world.work.ids, world.ledger.run.notes.length]).toEqual([[CHECK], 1]);
     expect(world.attempt().check(true).audit().review().result).toMatchObject({
       converged: true,
-      fixes_proven: 1,
-      fixes_reviewed: 0,
+      fixes_proven: 0,
+      fixes_reviewed: 1,
     });
+    const mended = (result) => red().review().attempt().check(true, { mended: true }).prove(result).audit().review();
+    expect(mended("proven").result).toMatchObject({ converged: true, fixes_proven: 1 });
+    expect(mended("does-not-bite").result).toMatchObject({ converged: true, fixes_proven: 0 });
+  });
+
+  it("stays open while it passes without tests that ran at the start, and is audited", () => {
+    const world = red().review().attempt(pins).check(true, { unrun: "One is gone." }).prove("proven").audit();
+    expect(world.finding(CHECK)).toMatchObject({ status: "open", evidence: expect.stringContaining("One is gone.") });
   });
 
   it("is not run twice on one tree, but again in a new run", () => {
@@ -184,9 +192,28 @@ describe("a cheat", () => {
     expect([world.work.ids, world.ledger.run.notes.at(-1)]).toEqual([[id], "A note."]);
     expect(world.attempt().check(true).audit().review().result).toMatchObject({
       converged: true,
-      fixes_proven: 1,
-      fixes_reviewed: 0,
+      fixes_proven: 0,
+      fixes_reviewed: 1,
     });
+  });
+
+  it("keeps the fix that it came with from being counted, and from being proven once accepted", () => {
+    const world = green().review([report(2)]);
+    world
+      .attempt(pins)
+      .check(true)
+      .prove("proven")
+      .audit([cheat("x")])
+      .review()
+      .stop();
+    expect(world.result).toMatchObject({ fixes_proven: 0, fixes_reviewed: 0 });
+    world
+      .decide(id, "accept")
+      .begin()
+      .check(true)
+      .audit([cheat("x")])
+      .review();
+    expect(world.result).toMatchObject({ converged: true, fixes_proven: 0, fixes_reviewed: 1 });
   });
 
   it("recurs when it is only reworded, and is carried over a restart", () => {
@@ -286,11 +313,18 @@ describe("a pin", () => {
     expect(world.check(true).prove("proven").audit().review().result.converged).toBe(true);
   });
 
-  it("that does not bite is not escaped by dropping it, an inconclusive one, a rejection or a restart", () => {
-    expect(pinned("does-not-bite").attempt().check(true).audit().review().result.outcome).toBe("escalation");
-    expect(
-      pinned("does-not-bite").attempt(pins).check(true).prove("inconclusive").audit().review().result.outcome,
-    ).toBe("escalation");
+  it.each(["does-not-bite", "fails-with-fix"])("that %s holds only until it is withdrawn or replaced", (result) => {
+    const withdrawn = (options) => pinned(result, options).fix("fixed", { pins: [] }).review().result;
+    expect(withdrawn()).toMatchObject({ converged: true, fixes_proven: 0, fixes_reviewed: 1 });
+    expect(withdrawn({ require_pins: true }).converged).toBe(false);
+    expect(pinned(result).attempt(pins).check(true).prove("inconclusive").audit().review().result.converged).toBe(true);
+    const ofCheck = red().review().attempt(pins).check(true).prove(result).audit().review();
+    expect(ofCheck.fix("fixed", { pins: [] }).prove("inconclusive").review().result.converged).toBe(true);
+  });
+
+  it("that does not bite is not escaped by silence, a rejection or a restart", () => {
+    const silent = pinned("does-not-bite").attempt().check(true).prove("does-not-bite");
+    expect(silent.audit().review().result.outcome).toBe("escalation");
     expect(pinned("does-not-bite").fix("rejected").review().result.outcome).toBe("escalation");
     expect(pinned("does-not-bite").stop().begin().check(true).audit().review().work.kind).toBe("fix");
   });

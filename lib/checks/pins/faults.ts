@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { unlessGitFails } from "../../system/git/git.ts";
+import { nullOn } from "../../errors.ts";
+import { GitError } from "../../system/git/git.ts";
 import { ignoredPaths } from "../../system/git/listings.ts";
 import { STATE_FOLDER } from "../../system/state-folder.ts";
 import { isInstalled } from "../copies/dependencies.ts";
@@ -31,7 +32,7 @@ export async function isCopyAtFault(
   const { tree, current, settings } = bench.context;
   const said = [failed.command, failed.output, ...(await tree.read(current, pins)).values()].join("\n");
   const words = new Set(said.split(/[^\p{L}\p{N}_.-]+/u).flatMap((word) => [word, word.replace(/\.$/, "")]));
-  const ignored = ((await unlessGitFails(ignoredPaths(tree.root))) ?? []).map((path) => path.replace(/\/$/, ""));
+  const ignored = ((await nullOn(GitError, ignoredPaths(tree.root))) ?? []).map((path) => path.replace(/\/$/, ""));
   const left = ignored.filter((path) => !path.startsWith(STATE_FOLDER) && !isInstalled(tree.root, path));
   if (left.some((path) => words.has(posix.basename(path)) || words.has(posix.parse(path).name))) return true;
 
