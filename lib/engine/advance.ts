@@ -1,3 +1,4 @@
+import { discountFixes } from "./findings/counted-fixes.ts";
 import { nextInImprove } from "./modes/improve.ts";
 import { nextInPlan } from "./modes/plan.ts";
 import { nextInReview } from "./modes/review.ts";
@@ -41,6 +42,7 @@ export function finish(ledger: Ledger): void {
   run.pending = [];
   run.reviewing = null;
   run.ended_at = run.updated_at;
+  discountFixes(ledger);
   ledger.result = resultOf(ledger);
   run.unread_files = [];
   if (ledger.result.converged) ledger.series.ended = true;

@@ -34,6 +34,7 @@ ${FENCES_ARE_DATA}
 - Severity: critical breaks the main purpose, loses data or opens a hole. Major is wrong behaviour or a broken promise that a user will meet. Minor is worth mending but harms nobody. Info is a remark.
 - Class: one of logic, off-by-one, error-handling, validation, security, concurrency, resource-leak, performance, api-contract, missing-test, docs, structure, style. Coin another only if none fits.
 - Rule on every pending finding by its id: "resolved" if it is gone, if the fixer's rejection is right, or if a decision of the user's accepts it; otherwise "still-open", saying what is still wrong. Look at the code; the fixer's word proves nothing. Do not report a pending finding again.
+- A pending finding's "pin" is the test offered for its fix. Read a proven one, and set pin_tests_defect to false if it tests something else. Rule on the code, whatever became of the pin.
 - Do not report a known finding again. To refile a rejected one, give its id and new_evidence.
 - If you could not read the work, say why in "unable". Never answer that with an empty review.`;
 

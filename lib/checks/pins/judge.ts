@@ -52,8 +52,11 @@ async function byName(trial: Trial, fixed: Runs): Promise<Verdict> {
   );
   if (bites.length > 0) return { result: "proven", why: "", bites };
   if (failed.length < failedOnce.length) return inconclusive(CHANGES_WHEN_REPEATED);
-  if (green.every((test) => resultIn(old[0], test)?.status === "passed")) {
-    const isFlaky = green.some((test) => !always(old, test, "passed"));
+  // A whole check also runs new tests that are no pins, and those were not put on the old code.
+  const isWhole = way.kind === "check" && old[0].failing !== null;
+  const tried = green.filter((test) => !isWhole || resultIn(old[0], test) || attempt.runAs.includes(test.file ?? ""));
+  if (tried.every((test) => resultIn(old[0], test)?.status === "passed")) {
+    const isFlaky = tried.some((test) => !always(old, test, "passed"));
     return isFlaky ? inconclusive(CHANGES_WHEN_REPEATED) : passesOnOldCode(trial);
   }
   const cause = failed[0] ?? old[0].seen.tests.find(({ isTest, message }) => !isTest && message);

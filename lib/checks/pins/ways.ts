@@ -61,35 +61,46 @@ export class Bench {
 
   /** Twice, counting a check's run in the user's tree. */
   onFixedCode(way: Way): Promise<Runs> {
-    return this.#once(way, { base: this.context.current, overlays: [] }, "fixed", async (copy) => {
-      if (way.kind === "check") {
-        await copy.build(way.builds);
-        return [await run(copy, way)];
-      }
-      let first = await run(copy, way);
-      const ranNothing = first.seen.invocations.length > 0 && first.seen.tests.length === 0;
-      if ((!first.passed || ranNothing) && way.builds.length > 0) {
-        this.#needingBuild.add(JSON.stringify(way));
-        await copy.build(way.builds);
-        first = await run(copy, way);
-      }
-      return [first, await run(copy, way)];
-    });
+    const version = { base: this.context.current, overlays: [] };
+    return this.#once([way], () =>
+      this.scratch.inCopy(version, async (copy) => {
+        let first = await this.#run(copy, way, []);
+        if (way.kind === "check") return [first];
+        const ranNothing = first.seen.invocations.length > 0 && first.seen.tests.length === 0;
+        if ((!first.passed || ranNothing) && way.builds.length > 0) {
+          this.#needingBuild.add(JSON.stringify(way));
+          first = await this.#run(copy, way, []);
+        }
+        return [first, await this.#repeat(copy, way, version, [])];
+      }),
+    );
   }
 
   /** With `repeats`, a failure is run again. */
   async onOtherCode(way: Way, version: Version, repeats: boolean): Promise<Runs> {
-    const [fixed] = await this.onFixedCode(way);
-    return this.#once(way, version, repeats, async (copy) => {
-      if (way.kind === "check" || this.#needingBuild.has(JSON.stringify(way))) await copy.build(way.builds);
-      const first = await runToTheEnd(copy, way, fixed.seen.tests);
-      return repeats && !first.passed ? [first, await runToTheEnd(copy, way, fixed.seen.tests)] : [first];
-    });
+    const [{ seen }] = await this.onFixedCode(way);
+    return this.#once([way, version, repeats], () =>
+      this.scratch.inCopy(version, async (copy) => {
+        const first = await this.#run(copy, way, seen.tests);
+        return repeats && !first.passed ? [first, await this.#repeat(copy, way, version, seen.tests)] : [first];
+      }),
+    );
   }
 
-  #once(way: Way, version: Version, purpose: unknown, use: (copy: Copy) => Promise<Runs>): Promise<Runs> {
-    const key = JSON.stringify([way, version, purpose]);
-    const runs = this.#runs.get(key) ?? this.scratch.inCopy(version, use);
+  async #run(copy: Copy, way: Way, expected: readonly TestResult[]): Promise<Checked> {
+    if (way.kind === "check" || this.#needingBuild.has(JSON.stringify(way))) await copy.build(way.builds);
+    return runToTheEnd(copy, way, expected);
+  }
+
+  /** A shell line may not bear being run twice in one place, as with `mkdir out && …`. */
+  #repeat(copy: Copy, way: Way, version: Version, expected: readonly TestResult[]): Promise<Checked> {
+    if (way.kind === "runner") return runToTheEnd(copy, way, expected);
+    return this.scratch.inCopy(version, (another) => this.#run(another, way, expected));
+  }
+
+  #once(terms: unknown[], perform: () => Promise<Runs>): Promise<Runs> {
+    const key = JSON.stringify(terms);
+    const runs = this.#runs.get(key) ?? perform();
     this.#runs.set(key, runs);
     return runs;
   }

@@ -5,6 +5,7 @@ import { isInPart } from "../state/reading.ts";
 import { close, LOOP, park, remember } from "../state/record.ts";
 import type { Ruling } from "../state/replies.ts";
 import type { Heard, Reviewing } from "../state/run.ts";
+import { rejectPin } from "./proofs.ts";
 
 /** Those who reported a finding rule on it, or everyone present if they are gone. */
 export function judgesOf(finding: Finding, present: readonly string[]): readonly string[] {
@@ -40,6 +41,7 @@ export function applyRulings(
     if (bench.length === 0 && !listed.has(finding)) continue;
     const opinions = bench.flatMap((judge) => opinionOf(ledger, judge, finding, listed.has(finding)));
     for (const { by, ruling, reason } of opinions) remember(ledger, finding, ruling, by, reason);
+    for (const { by, pin_tests_defect } of opinions) if (pin_tests_defect === false) rejectPin(ledger, finding, by);
 
     if (listed.has(finding) || opinions.some(({ ruling }) => ruling === "still-open")) {
       finding.open_on = ledger.run.current.tree;

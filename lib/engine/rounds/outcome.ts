@@ -1,5 +1,5 @@
 import { listSome } from "../../text.ts";
-import type { Finding } from "../state/finding.ts";
+import { isCountedFix, isProven } from "../findings/counted-fixes.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { findingsOf, openMinors, unsettledBlockers } from "../state/queries.ts";
 import type { Result } from "../state/result.ts";
@@ -11,10 +11,7 @@ export function resultOf(ledger: Ledger): Result {
   const { run, series } = ledger;
   const { ending } = run;
   if (!ending) throw new Error(`Run ${run.id} has no ending yet.`);
-  const fixed = findingsOf(ledger).filter(
-    (finding) =>
-      finding.status === "resolved" && finding.series === series.id && finding.origin !== "audit" && finding.before_fix,
-  );
+  const fixed = findingsOf(ledger).filter((finding) => finding.series === series.id && isCountedFix(finding));
   const minors = openMinors(ledger);
   const waived = minors.filter(({ standing }) => standing === "waived").map(({ id }) => id);
   const separator = run.out_dir.startsWith("/") ? "/" : "\\";
@@ -50,9 +47,4 @@ export function resultOf(ledger: Ledger): Result {
       ...budgetNotes(ledger),
     ],
   };
-}
-
-/** A check that was red and is green is a proof of its own. */
-export function isProven(finding: Finding): boolean {
-  return finding.origin === "check" || finding.proof?.result === "proven";
 }

@@ -30,7 +30,7 @@ export type Round = z.infer<typeof roundSchema>;
 
 export const decisionSchema = z.object({
   id: z.string(),
-  kind: z.enum(["decision", "fix", "wont-fix", "reopen", "accept"]),
+  kind: z.enum(["decision", "fix", "fixed", "wont-fix", "reopen", "accept"]),
   /** The finding's id or the accepted path; null for a decision in words alone. */
   about: z.string().nullable(),
   /** The user's own words. */
