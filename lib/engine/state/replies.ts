@@ -18,7 +18,7 @@ export const rulingSchema = z.object({
   id: z.string(),
   ruling: z.enum(["resolved", "still-open"]),
   reason: z.string(),
-  pin_tests_defect: z.boolean().optional().describe("false if its pin is no test of this defect"),
+  pin_tests_defect: z.boolean().optional(),
 });
 export type Ruling = z.infer<typeof rulingSchema>;
 
