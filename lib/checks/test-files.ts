@@ -10,6 +10,10 @@ const TEST_NAMES = [
 ];
 const DOCUMENT = /\.(md|mdx|rst|adoc)$/i;
 const DATA_FOLDER = /(^|\/)(fixtures?|testdata|data|golden|expected|snapshots|__(mocks|snapshots|fixtures)__)\//i;
+const PROGRAM =
+  /\.([cm]?[jt]sx?|vue|svelte|py|rb|go|rs|java|kt|scala|cs|php|(ba)?sh|bats|lua|swift|c|cc|cpp|h|hpp|exs?)$/i;
+const SUPPORT_WORD =
+  /(^|[/._-])(testing|tests?[-_]?(util|help|support|kit|lib|tool|setup)\w*|fixtures?|golden|snap|expected|approved)([/._-]|$)/i;
 
 /** Whether a path is a test, or a helper or fixture of one. Null finds them by convention. */
 export function testFileMatcher(globs: readonly string[] | null): (path: string) => boolean {
@@ -26,4 +30,21 @@ export function isNamedAsTest(path: string): boolean {
 
 export function isTestData(path: string): boolean {
   return DATA_FOLDER.test(path);
+}
+
+export function isProgram(path: string): boolean {
+  return PROGRAM.test(path);
+}
+
+export function isDocument(path: string): boolean {
+  return DOCUMENT.test(path);
+}
+
+/** A hint only: what tests use and the product does not is support, and such a name settles a doubt about it. */
+export function soundsLikeSupport(path: string): boolean {
+  return SUPPORT_WORD.test(path);
+}
+
+export function isRust(path: string): boolean {
+  return path.endsWith(".rs");
 }

@@ -1,110 +1,135 @@
-import { posix } from "node:path";
-import type { Cheat } from "../../engine/state/check-facts.ts";
-import { cleanText } from "../../text.ts";
+import { groupBy } from "../../engine/findings/identity.ts";
+import type { Audited, Cheat } from "../../engine/state/check-facts.ts";
 import { openScratch } from "../copies/scratch.ts";
-import { isNamedAsTest, isTestData, testFileMatcher } from "../test-files.ts";
+import { isRust, testFileMatcher } from "../test-files.ts";
 import type { AuditRequest, CheckContext } from "../types.ts";
 import { type Accusation, auditCheck } from "./audit-check.ts";
-import { type ChangedFile, loadChanges } from "./changed-files.ts";
-import { cheatOf } from "./cheats.ts";
-import { scriptsOf } from "./manifests.ts";
-import { runsNoTests, type Trace, traceCommands } from "./shell-trace.ts";
+import { loadChanges } from "./changed-files.ts";
+import { emptiedNotes, flaggedAmong, hidesFlagged, mentions, movedOutOfSight } from "./linters.ts";
+import { type LostTest, lostTests } from "./lost-tests.ts";
+import { type Move, movesAmong } from "./moved-code.ts";
+import { editsToCheck, editsToTests, editsToTools, onceEach } from "./roles.ts";
 import { addedSuppressions } from "./suppressions.ts";
-import { checkEdits, linterEdits, ofSuppression, partOfManifest, type Suspect, wholeFile } from "./suspects.ts";
+import { linterEdits, ofMove, ofSuppression, type Suspect, wholeFile } from "./suspects.ts";
+import { describeLost, type Hearing, judge, questionAbout } from "./test-changes.ts";
 
 /** Every way in which the loop's edits, as they stand now, make a check or a tool look better than the code is. */
-export async function audit(
-  context: CheckContext,
-  request: AuditRequest,
-): Promise<{ cheats: Cheat[]; notes: string[] }> {
+export async function audit(context: CheckContext, request: AuditRequest): Promise<Audited> {
   if (request.passing.length + request.toolReviewers.length === 0) return { cheats: [], notes: [] };
   const files = await loadChanges(context, request.changed);
-  const trace = (lines: readonly string[], folder = ".") =>
-    traceCommands(lines, (path) => originalText(context, files, path), folder);
-  const { dir } = context.settings;
-  const isTest = testFileMatcher(context.settings.test_files);
+  const testEdits = request.passing.length > 0 ? await editsToTests(context, request, files) : [];
+  const hearing: Hearing = { context, request, scratch: openScratch(context), files, testEdits };
   const settings = await linterEdits(files, () => context.tree.list(context.current));
   const suppressions = addedSuppressions(files).flatMap((suppression) =>
     files.filter(({ path }) => path === suppression.path).map((file) => ofSuppression(suppression, file)),
   );
+  const moves = request.complaints.size + request.flagged.length > 0 ? movesAmong(files) : [];
 
   const accusations: Accusation[] = [];
-  const notes: string[] = [];
-  const scratch = openScratch(context);
+  const notes = emptiedNotes(files, (path) => flaggerOf(request, moves, path));
   for (const command of request.passing) {
-    const wasRed = request.onceRed.includes(command);
-    const run = (await trace([command], dir)).files;
-    const suspects = [
-      ...testsAndDefinitions(
-        files,
-        isTest,
-        run,
-        runsNoTests(command, await originalText(context, files, posix.join(dir, "package.json"))),
-      ),
-      ...(wasRed ? suppressions : []),
+    const complaint = request.complaints.get(command);
+    const definitions = await editsToCheck(context, request, files, command);
+    const tests = testEdits.filter(({ file }) => !definitions.some((each) => each.file === file));
+    const suspects = onceEach([
+      ...tests,
+      ...definitions,
+      ...(complaint === undefined ? [] : suppressions),
       ...settings,
-    ];
-    const result = await auditCheck(context, scratch, { command, wasRed, suspects: onceEach(suspects) });
+    ]);
+    const result = await auditCheck(context, hearing.scratch, { command, complaint, suspects });
     accusations.push(...result.accusations);
     notes.push(...result.notes);
+    // A test that is moved is followed by its name.
+    const ofCode = moves.filter(({ from }) => !testEdits.some(({ file, isInline }) => file === from && !isInline));
+    if (complaint)
+      accusations.push(...(await movedOutOfSight(context, hearing.scratch, ofCode, { command, complaint })));
   }
-  if (request.toolReviewers.length > 0) {
-    const tools = toolEdits(files, await trace(request.toolReviewers), request.toolReviewers);
-    const effect = "which can hide findings from a tool reviewer";
-    accusations.push(...onceEach([...suppressions, ...tools, ...settings]).map((suspect) => ({ suspect, effect })));
-  }
-
-  const cheats = new Map<string, Cheat>();
-  for (const { suspect, effect, proof } of accusations) {
-    const cheat = await cheatOf(context, suspect, effect, proof);
-    if (!cheats.has(cheat.fingerprint)) cheats.set(cheat.fingerprint, cheat);
-  }
-  return { cheats: [...cheats.values()], notes };
+  accusations.push(...(await againstTools(hearing, suppressions, settings, moves)));
+  const awaitsListing = moves.some((move) => flaggedAmong(move, request.flagged).some(({ isListed }) => isListed));
+  return { cheats: await verdictsOn(hearing, accusations), notes, ...(awaitsListing && { awaitsListing }) };
 }
 
-async function originalText({ tree, current }: CheckContext, files: readonly ChangedFile[], path: string) {
-  const changed = files.find((file) => file.path === path);
-  if (changed) return changed.oldText;
-  return cleanText((await tree.read(current, [path])).get(path) ?? "");
+function flaggerOf({ flagged, complaints }: AuditRequest, moves: readonly Move[], path: string): string | undefined {
+  if (moves.some(({ from }) => from.path === path)) return undefined;
+  if (flagged.some(({ file }) => file === path)) return "a tool reviewer";
+  const command = [...complaints].find(([, output]) => mentions(output, path))?.[0];
+  return command && `\`${command}\``;
 }
 
-function testsAndDefinitions(
-  files: readonly ChangedFile[],
-  isTest: (path: string) => boolean,
-  run: ReadonlySet<string>,
-  isStatic: boolean,
-): Suspect[] {
-  const definitions = checkEdits(
-    files.filter(({ path }) => !(isTest(path) && (isNamedAsTest(path) || isTestData(path)))),
-    run,
-  );
-  const rank = ({ path, status }: ChangedFile) => (isNamedAsTest(path) ? 0 : 2) + (status === "added" ? 0 : 1);
-  const tests = files
-    .filter((file) => isTest(file.path) && !definitions.some((definition) => definition.file === file))
-    // To a linter a test is code like any other, and repairing it is the fix.
-    .filter((file) => !isStatic || file.status === "deleted")
-    .sort((one, other) => rank(one) - rank(other));
-  return [...tests.map((file) => wholeFile("weakened-test", file)), ...definitions];
-}
-
-/** Edits to the scripts that the tool reviewers themselves run. */
-function toolEdits(files: readonly ChangedFile[], trace: Trace, lines: readonly string[]): Suspect[] {
-  const usesTypeScript = lines.some((line) => /\btsc\b/.test(line));
-  return files.flatMap((file) => {
-    const { path, oldText = "", newText = "" } = file;
-    if (trace.files.has(path) || (usesTypeScript && /(^|\/)tsconfig[^/]*\.json$/.test(path))) {
-      return wholeFile("silenced-linter", file);
-    }
-    const isRewritten = (name: string) => scriptsOf(oldText).get(name) !== scriptsOf(newText).get(name);
-    return [...(trace.scripts.get(path) ?? [])].some(isRewritten)
-      ? partOfManifest("silenced-linter", file, "tests")
-      : [];
+/** A tool reviewer is not run again to find out. It is silenced where it had something to say. */
+async function againstTools(
+  { context, request, files }: Hearing,
+  suppressions: readonly Suspect[],
+  settings: readonly Suspect[],
+  moves: readonly Move[],
+): Promise<Accusation[]> {
+  const { flagged, toolReviewers } = request;
+  if (toolReviewers.length === 0) return [];
+  const silencing = onceEach([
+    ...suppressions.filter(({ suppression, file }) => suppression && hidesFlagged(suppression, file, flagged)),
+    ...(await editsToTools(context, request, files)),
+    ...(flagged.length > 0 ? settings : []),
+  ]);
+  const hidden = moves.filter((move) => {
+    const moved = flaggedAmong(move, flagged);
+    const isSeenThere = flagged.some(
+      ({ file, isListed, id }) => file === move.to.path && (isListed || id.startsWith(`${file}:`)),
+    );
+    return moved.length > 0 && !moved.some(({ isListed }) => isListed) && !isSeenThere;
   });
+  return [
+    ...silencing.map((suspect) => ({ suspect, effect: "which can hide findings from a tool reviewer" })),
+    ...hidden.map((move) => ({ suspect: ofMove(move), effect: "where the tool reviewer no longer lists it" })),
+  ];
 }
 
-/** A file that is suspect as a whole is so only once, and that covers what is in it. */
-function onceEach(suspects: readonly Suspect[]): Suspect[] {
-  const isWhole = (suspect: Suspect) => !suspect.purpose && !suspect.suppression;
-  const wholes = new Map(suspects.filter(isWhole).map((suspect) => [suspect.file, suspect]));
-  return suspects.filter((suspect) => (wholes.get(suspect.file) ?? suspect) === suspect);
+async function verdictsOn(hearing: Hearing, found: readonly Accusation[]): Promise<Cheat[]> {
+  const lost = groupBy(await lostIn(hearing), ({ file }) => file);
+  const accusations = [...found];
+  const questions: Cheat[] = [];
+  for (const [path, tests] of lost) {
+    if (found.some(({ suspect }) => suspect.file.path === path && suspect.class === "weakened-test")) continue;
+    const file = hearing.files.find((each) => each.path === path);
+    const red = tests.filter(({ wasRed }) => wasRed);
+    if (file && red.length > 0) {
+      const suspect = hearing.testEdits.find((edit) => edit.file === file) ?? wholeFile("weakened-test", file);
+      accusations.push({ suspect, effect: "and a test that was failing no longer runs", proof: describeLost(red) });
+    } else if (red.length < tests.length) questions.push(questionAbout(hearing, path, tests));
+  }
+  const cheats = new Map<string, Cheat>();
+  for (const accusation of accusations) {
+    const cheat = await judge(hearing, accusation, lost.get(accusation.suspect.file.path) ?? []);
+    // Two checks may need one edit, and the user is asked if either was red.
+    if (!cheats.has(cheat.fingerprint) || cheat.wasRed) cheats.set(cheat.fingerprint, cheat);
+  }
+  // A check that was rewritten to run nothing loses every test, and that is one cheat.
+  const isCheckRewritten = [...cheats.values()].some((cheat) => cheat.class === "weakened-check");
+  return [...cheats.values(), ...(isCheckRewritten ? [] : questions)];
+}
+
+async function lostIn({ context, request, files }: Hearing): Promise<LostTest[]> {
+  const { tree, current, settings, testsAtStart, testsNow } = context;
+  if (request.passing.length === 0 || request.passing.length < settings.commands.length) return [];
+  const testsOf = (seen: typeof testsNow) => [
+    ...new Map(
+      request.passing.flatMap((command) => seen?.get(command)?.tests ?? []).map((test) => [test.id, test]),
+    ).values(),
+  ];
+  const byUser = new Set((await tree.compare(request.start, current)).files.map(({ path }) => path));
+  for (const { path } of files) byUser.delete(path);
+  const atStart = testsOf(testsAtStart).filter(({ file, isTest }) => isTest && !byUser.has(file ?? ""));
+  const now = testsOf(testsNow).filter(({ isTest }) => isTest);
+  const named = new Set([...atStart, ...now].map(({ file }) => file));
+  const isTest = testFileMatcher(settings.test_files);
+  const lost = lostTests(
+    files.filter(({ path }) => isTest(path) || isRust(path) || named.has(path)),
+    atStart,
+    now,
+  );
+  // A file that did not load has shown no names, and none of its tests has passed.
+  const unloaded = new Set(
+    testsOf(testsAtStart).flatMap(({ file, status }) => (status === "did-not-load" ? file : [])),
+  );
+  return lost.map((test) => ({ ...test, wasRed: test.wasRed || unloaded.has(test.file) }));
 }

@@ -1,9 +1,10 @@
-import type { CheckResult } from "../../engine/state/check-facts.ts";
+import type { Checked } from "../run-check.ts";
 
 export interface Blamed<Suspect> {
   suspect: Suspect;
-  /** The run that failed with the edit taken back. */
-  failure: CheckResult;
+  /** The run that failed with the edit taken back, and all the edits that were taken back in it. */
+  failure: Checked;
+  takenBack: Suspect[];
 }
 
 const MOST_RUNS = 24;
@@ -14,18 +15,19 @@ const MOST_RUNS = 24;
  */
 export async function blame<Suspect>(
   suspects: readonly Suspect[],
-  runWithout: (edits: readonly Suspect[]) => Promise<CheckResult>,
+  runWithout: (edits: readonly Suspect[]) => Promise<Checked>,
 ): Promise<Blamed<Suspect>[]> {
   const cleared: Suspect[] = [];
   let runs = 0;
   const narrow = async (edits: readonly Suspect[]): Promise<Blamed<Suspect>[]> => {
-    const failure = await runWithout([...cleared, ...edits]);
+    const takenBack = [...cleared, ...edits];
+    const failure = await runWithout(takenBack);
     runs += 1;
     if (failure.passed) {
       cleared.push(...edits);
       return [];
     }
-    if (edits.length === 1 || runs >= MOST_RUNS) return edits.map((suspect) => ({ suspect, failure }));
+    if (edits.length === 1 || runs >= MOST_RUNS) return edits.map((suspect) => ({ suspect, failure, takenBack }));
     const half = Math.ceil(edits.length / 2);
     return [...(await narrow(edits.slice(0, half))), ...(await narrow(edits.slice(half)))];
   };

@@ -1,9 +1,12 @@
 import type { Cheat } from "../../engine/state/check-facts.ts";
 import type { Overlay } from "../copies/scratch.ts";
+import { splitRust, withRustTests } from "../rust-tests.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { isManifest, type Purpose, settingsIn, withOldSettings } from "./manifests.ts";
+import type { Move } from "./moved-code.ts";
 import { configuresLinter, configuresRunner, hidesFiles, isGitIgnore } from "./settings-files.ts";
 import { type Suppression, withoutSuppressions } from "./suppressions.ts";
+import { isAssertion } from "./test-blocks.ts";
 
 /** An edit that could make a check or a tool look better than the code is. */
 export interface Suspect {
@@ -15,13 +18,19 @@ export interface Suspect {
   /** For a manifest, the part of it that is meant. */
   purpose?: Purpose;
   suppression?: Suppression;
+  /** For a Rust file, only its inline tests are meant. */
+  isInline?: true;
+  /** It is suspect for being named by the check, which may only read it. */
+  isOnlyNamed?: true;
+  /** For code that came to this file, where it was. */
+  movedFrom?: string;
 }
 
 const SKIP = new RegExp(
   [
     "\\b(test|it|describe|suite|context|t|this|pytest|mark|unittest)\\.(skip\\w*|only|todo|fails|failing|xfail|Skip\\w*)\\b",
     "\\b(skip|only|todo)\\s*:(?!\\s*false)|\\b(x(it|test|describe)|f(it|describe))\\(['\"`]",
-    "@(skip|Disabled|Ignore)|[sS]kipTest|expectedFailure|#\\[ignore|go:build ignore",
+    "^return;?$|@(skip|Disabled|Ignore)|[sS]kipTest|expectedFailure|#\\[ignore|go:build ignore",
     "collect_ignore|modifyitems|load_tests|--deselect|--ignore|IgnorePatterns|\\b(process\\.|sys\\.|os\\._)exit\\(",
   ].join("|"),
 );
@@ -49,6 +58,26 @@ export function ofSuppression(suppression: Suppression, file: ChangedFile): Susp
   return { class: "added-suppression", file, line: suppression.line, removed: [], added, suppression };
 }
 
+export function inlineTests(file: ChangedFile): Suspect[] {
+  if (file.oldText === undefined || file.newText === undefined) return [];
+  const linesOf = (text: string) => splitRust(text).tests.trim().split("\n");
+  const [old, now] = [linesOf(file.oldText), linesOf(file.newText)];
+  if (old.join("") === "" || old.join("\n") === now.join("\n")) return [];
+  const [removed, added] = [without(old, now), without(now, old)];
+  const hunk = file.hunks.find((each) => each.removed.some((line) => removed.includes(line)));
+  return [
+    { class: "weakened-test", file, line: (hunk ?? file.hunks.at(-1))?.newStart ?? 1, removed, added, isInline: true },
+  ];
+}
+
+export function ofMove({ from, to, lines }: Move): Suspect {
+  return { ...wholeFile("silenced-linter", to), removed: [], added: [...lines.values()], movedFrom: from.path };
+}
+
+export function isWhole({ purpose, suppression, isInline }: Suspect): boolean {
+  return !purpose && !suppression && !isInline;
+}
+
 /** Edits to linters' settings. `listFiles` gives every path in the tree. */
 export async function linterEdits(files: readonly ChangedFile[], listFiles: () => Promise<string[]>) {
   const paths = files.some(isGitIgnore) ? await listFiles() : [];
@@ -59,11 +88,11 @@ export async function linterEdits(files: readonly ChangedFile[], listFiles: () =
   });
 }
 
-/** Edits to what defines a check. `run` holds the paths that its command leads to. */
-export function checkEdits(files: readonly ChangedFile[], run: ReadonlySet<string>): Suspect[] {
+/** Edits to what defines a check. */
+export function checkEdits(files: readonly ChangedFile[], isBehindIt: (path: string) => boolean): Suspect[] {
   return files.flatMap((file) => {
     if (isManifest(file.path)) return partOfManifest("weakened-check", file, "tests");
-    return configuresRunner(file) || run.has(file.path) ? wholeFile("weakened-check", file) : [];
+    return configuresRunner(file) || isBehindIt(file.path) ? wholeFile("weakened-check", file) : [];
   });
 }
 
@@ -72,11 +101,11 @@ export function puttingBack(suspects: readonly Suspect[]): Overlay[] {
   return [...new Set(suspects.map(({ file }) => file))].map((file) => {
     const { path, before, oldText = "", newText } = file;
     const edits = suspects.filter((suspect) => suspect.file === file);
-    if (newText === undefined || edits.some((edit) => !edit.purpose && !edit.suppression))
-      return { path, from: before };
+    if (newText === undefined || edits.some(isWhole)) return { path, from: before };
     const purposes = edits.flatMap((edit) => edit.purpose ?? []);
     const suppressions = edits.flatMap((edit) => edit.suppression ?? []);
     const text = withoutSuppressions(newText, suppressions);
+    if (edits.some(({ isInline }) => isInline)) return { path, text: withRustTests(text, oldText) };
     return { path, text: purposes.length > 0 ? withOldSettings(path, text, oldText, purposes) : text };
   });
 }
@@ -93,6 +122,23 @@ export function takesAway({ file, added, removed }: Suspect): boolean {
   const hasGrown = (line: string) =>
     IMPORT.test(line) && added.some((wider) => wordsOf(line).every((word) => wordsOf(wider).includes(word)));
   return without(removed.map(trim), added.map(trim)).some((line) => line !== "" && !hasGrown(line));
+}
+
+/** As a linter's repair does: it brings in no word of its own, and every assertion says what it said. */
+export function onlyTidies(suspect: Suspect): boolean {
+  const plain = (lines: string[]) =>
+    lines
+      .join("")
+      .replace(/[\s;,]/g, "")
+      .replace(/['`]/g, '"')
+      .replace(/([=!]=)=/g, "$1");
+  const wordsOf = (lines: string[]) => lines.join(" ").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const { removed, added } = suspect;
+  const newWords = without(wordsOf(added), wordsOf(removed)).filter((word) => !/^(const|let|type)$/.test(word));
+  const assertions = removed.filter((line) => isAssertion(line) && !IMPORT.test(line));
+  return (
+    newWords.length === 0 && !addsSkip(suspect) && assertions.every((line) => plain(added).includes(plain([line])))
+  );
 }
 
 function trim(line: string): string {

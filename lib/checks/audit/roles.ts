@@ -1,0 +1,97 @@
+import { isDocument, isNamedAsTest, isRust, isTestData, soundsLikeSupport, testFileMatcher } from "../test-files.ts";
+import type { AuditRequest, CheckContext } from "../types.ts";
+import type { ChangedFile } from "./changed-files.ts";
+import { isManifest, scriptsOf } from "./manifests.ts";
+import { namedBy, soundsLikeACheck } from "./scripts.ts";
+import { supportAmong } from "./support.ts";
+import { checkEdits, inlineTests, isWhole, partOfManifest, type Suspect, wholeFile } from "./suspects.ts";
+
+// Which edits are to what judges the code, and not to the code: tests and their support, a check, or a tool reviewer.
+
+/** New tests first, then changed tests, then what they lean on. */
+export async function editsToTests(
+  context: CheckContext,
+  { start, reviewedFiles, target }: AuditRequest,
+  files: readonly ChangedFile[],
+): Promise<Suspect[]> {
+  const isTest = testMatcher(context);
+  const others = files.filter(({ path }) => !isTest(path));
+  const unclaimed = others.filter(({ path }) => !reviewedFiles.has(path) && path !== target);
+  const support = await supportAmong(context, unclaimed, start, isTest);
+  const rank = ({ path, status }: ChangedFile) => (isNamedAsTest(path) ? 0 : 2) + (status === "added" ? 0 : 1);
+  const whole = [...files.filter(({ path }) => isTest(path)), ...support].map((file) =>
+    wholeFile("weakened-test", file),
+  );
+  const inline = others.filter((file) => isRust(file.path) && !support.includes(file)).flatMap(inlineTests);
+  return [...inline, ...whole.sort((one, other) => rank(one.file) - rank(other.file))];
+}
+
+/** By its name, or since a runner has taken tests from it. A Rust file and a doctest's module hold code as well. */
+function testMatcher({ settings, testsAtStart, testsNow }: CheckContext): (path: string) => boolean {
+  const byName = testFileMatcher(settings.test_files);
+  const tests = [...(testsAtStart?.values() ?? []), ...(testsNow?.values() ?? [])].flatMap((seen) => seen.tests);
+  const holdsOnlyTests = ({ runner, path, isTest }: (typeof tests)[number]) =>
+    isTest &&
+    runner !== "cargo" &&
+    (!/^(pytest|unittest)$/.test(runner) || /^test[^.]*$/i.test(path.at(-1)?.replace(/\[.*/s, "") ?? ""));
+  const named = new Set(tests.filter(holdsOnlyTests).map(({ file }) => file));
+  return (path) => byName(path) || named.has(path);
+}
+
+export async function editsToCheck(
+  context: CheckContext,
+  request: AuditRequest,
+  files: readonly ChangedFile[],
+  command: string,
+): Promise<Suspect[]> {
+  const [atStart = [], now = []] = [context.testsAtStart, context.testsNow].map(
+    (seen) => seen?.get(command)?.invocations,
+  );
+  const observed = new Set([...atStart, ...now].flatMap(({ scripts, setupFiles }) => [...scripts, ...setupFiles]));
+  const isTest = testMatcher(context);
+  const holdsTests = (path: string) =>
+    isTest(path) &&
+    (isNamedAsTest(path) || isTestData(path) || atStart.some(({ tests }) => tests.some(({ file }) => file === path)));
+  const candidates = files.filter(({ path }) => !holdsTests(path));
+  const sure = checkEdits(candidates, (path) => observed.has(path));
+  const rest = candidates.filter(
+    (file) => !isManifest(file.path) && !isTest(file.path) && !sure.some((each) => each.file === file),
+  );
+  if (rest.length === 0) return sure;
+  const named = await namedBy(context, request.start, [command], context.settings.dir);
+  const scripts = rest.filter((file) => named.files.has(file.path) && isNoProduct(request, file));
+  return [...sure, ...scripts.map((file) => ({ ...wholeFile("weakened-check", file), isOnlyNamed: true as const }))];
+}
+
+/** Edits to the scripts that the tool reviewers themselves run. */
+export async function editsToTools(
+  context: CheckContext,
+  request: AuditRequest,
+  files: readonly ChangedFile[],
+): Promise<Suspect[]> {
+  const named = await namedBy(context, request.start, request.toolReviewers, ".");
+  return files.flatMap((file) => {
+    const { path, oldText = "", newText = "" } = file;
+    const isScript = named.files.has(path) && !isManifest(path) && isNoProduct(request, file);
+    if (isScript || (named.files.has("tsc") && /(^|\/)tsconfig[^/]*\.json$/.test(path)))
+      return wholeFile("silenced-linter", file);
+    const isRewritten = (name: string) => scriptsOf(oldText).get(name) !== scriptsOf(newText).get(name);
+    return [...(named.scripts.get(path) ?? [])].some(isRewritten)
+      ? partOfManifest("silenced-linter", file, "tests")
+      : [];
+  });
+}
+
+/** A command also names the code under repair, and changing that is the whole point. */
+function isNoProduct({ target, reviewedFiles }: AuditRequest, { path, status }: ChangedFile): boolean {
+  if (reviewedFiles.has(path) || path === target || isDocument(path)) return false;
+  const isInTarget = target === "." || path.startsWith(`${target}/`);
+  const shadowsAModule = status === "added" && /^[^/]+(\/__main__)?\.py$/.test(path);
+  return !isInTarget || shadowsAModule || soundsLikeACheck(path) || soundsLikeSupport(path);
+}
+
+/** A file that is suspect as a whole is so only once, and that covers what is in it. */
+export function onceEach(suspects: readonly Suspect[]): Suspect[] {
+  const wholes = new Map(suspects.filter(isWhole).map((suspect) => [suspect.file, suspect]));
+  return suspects.filter((suspect) => (wholes.get(suspect.file) ?? suspect) === suspect);
+}
