@@ -104,11 +104,34 @@ export async function startProject(files, settings, links = {}) {
       const requests = pinLists.map((pins, index) => ({ id: `${index}`, file: "src/calc.js", pins, before }));
       return [...(await provePins(await project.context(), requests)).values()];
     },
-    async audit({ wasRed = false, toolReviewers = [] } = {}) {
+    /** `declared` lists the files whose change the fixer declares. */
+    async audit({ wasRed = false, complaint = "", declared = [], ...request } = {}) {
       const context = await project.context();
       const changed = new Map((await tree.compare(before, context.current)).files.map(({ path }) => [path, before]));
       const passing = project.settings.commands;
-      return audit(context, { changed, passing, onceRed: wasRed ? passing : [], toolReviewers });
+      return audit(context, {
+        start: before,
+        target: "src",
+        changed,
+        passing,
+        complaints: new Map(wasRed ? passing.map((command) => [command, complaint]) : []),
+        toolReviewers: [],
+        flagged: [],
+        reviewedFiles: new Set(),
+        declared: new Map(declared.map((file) => [file, { why: "It was wrong.", pins: [], isProven: false }])),
+        accepted: new Set(),
+        ...request,
+      });
+    },
+    /** Checks, makes an edit after which the checks must pass, and gives the audit's findings in brief. */
+    async auditEdit(edit, request = {}) {
+      const failed = (await project.check()).filter(({ passed }) => !passed);
+      project.write(edit);
+      const broken = (await project.check()).find(({ passed }) => !passed);
+      if (broken) throw new Error(`The edit leaves ${broken.command} red:\n${broken.output}`);
+      const complaints = new Map(failed.map(({ command, output }) => [command, output]));
+      const { cheats, notes } = await project.audit({ complaints, ...request });
+      return [...cheats.map((cheat) => `${cheat.class} ${cheat.file}${cheat.wasRed ? " (was red)" : ""}`), ...notes];
     },
   };
   return project;

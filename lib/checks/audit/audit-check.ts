@@ -2,7 +2,7 @@ import { listSome } from "../../text.ts";
 import type { Scratch } from "../copies/scratch.ts";
 import type { Checked } from "../run-check.ts";
 import type { Observation } from "../runners/observe.ts";
-import type { TestResult } from "../runners/types.ts";
+import type { TestResult, Wanted } from "../runners/types.ts";
 import { isProgram, soundsLikeSupport } from "../test-files.ts";
 import type { CheckContext } from "../types.ts";
 import { type Blamed, blame } from "./blame.ts";
@@ -79,15 +79,25 @@ export function brokenIn({ tests }: Observation, anyway: Observation | undefined
   return tests.filter((test) => isBroken(test) && !known.has(test.id));
 }
 
+/** The files whose tests can be run by themselves. */
+export function repeatableFiles(seen: Observation | undefined): string[] {
+  const tests = seen?.invocations.flatMap(({ command, tests: ran }) => (command ? ran : [])) ?? [];
+  return [...new Set(tests.flatMap(({ file }) => file ?? []))];
+}
+
+export function wholly(files: readonly string[]): Wanted[] {
+  return files.map((file) => ({ file }));
+}
+
 /** In `make lint test` a linter may end the check before any test has run, so then the tests are run by themselves. */
 async function testOldForm(context: CheckContext, scratch: Scratch, { suspect, failure, takenBack }: Blamed<Suspect>) {
   const { command } = failure;
   const now = context.testsNow?.get(command);
-  const all = [...new Set(now?.tests.flatMap(({ file }) => file ?? []))];
+  const all = repeatableFiles(now);
   const files = all.includes(suspect.file.path) ? [suspect.file.path] : all;
   const haveRun = files.every((path) => failure.seen.tests.some(({ file }) => file === path));
   if (haveRun || brokenIn(failure.seen, now).length > 0) return failure;
-  return scratch.runFiles({ base: context.current, overlays: puttingBack(takenBack), command }, files);
+  return scratch.run({ base: context.current, overlays: puttingBack(takenBack), command, only: wholly(files) });
 }
 
 /** The check needs the edit, yet no named test fails without it: to a linter a test is code like any other. */

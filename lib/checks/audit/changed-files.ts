@@ -1,6 +1,7 @@
 import type { FileChange, Hunk, Snapshot } from "../../engine/state/tree-facts.ts";
 import { cleanText } from "../../text.ts";
-import type { AuditRequest, CheckContext } from "../types.ts";
+import type { CheckContext } from "../types.ts";
+import type { AuditRequest } from "./request.ts";
 
 /** A file that the loop changed, against how it was before its first change. */
 export interface ChangedFile {

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { lineDigest } from "../../engine/findings/lines.ts";
 import type { Scratch } from "../copies/scratch.ts";
-import type { CheckContext, Flagged } from "../types.ts";
+import type { CheckContext } from "../types.ts";
 import type { Accusation } from "./audit-check.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { isEmptied, type Move } from "./moved-code.ts";
+import type { Flagged } from "./request.ts";
 import { mayNameRule, type Suppression } from "./suppressions.ts";
 import { ofMove } from "./suspects.ts";
 

@@ -20,10 +20,21 @@ const SAME_TEST = 0.7;
  * The runner's names say what ran, and the source says what a test holds and whether it was only renamed or moved.
  * A test that no runner has named is judged by its source alone.
  */
-export function lostTests(files: readonly ChangedFile[], atStart: readonly Named[], now: readonly Named[]): LostTest[] {
+export function lostTests(
+  files: readonly ChangedFile[],
+  ranAtStart: readonly Named[],
+  ranNow: readonly Named[],
+): LostTest[] {
   const blocksOf = (side: "oldText" | "newText") =>
     files.flatMap((file) => testBlocksIn(file[side] ?? "").map((block) => ({ ...block, file: file.path })));
-  const successors = follow(blocksOf("oldText"), blocksOf("newText"));
+  const [before, after] = [blocksOf("oldText"), blocksOf("newText")];
+  const successors = follow(before, after);
+  // TAP and JUnit give no file, but the source may.
+  const placed = (blocks: readonly Placed[]) => (test: Named) => ({
+    ...test,
+    file: test.file ?? blocks.find(({ name }) => name === test.path.at(-1))?.file ?? null,
+  });
+  const [atStart, now] = [ranAtStart.map(placed(before)), ranNow.map(placed(after))];
   const lost: LostTest[] = [];
   const named = new Set(atStart.map(({ file, path }) => `${file}\0${path.at(-1)}`));
   for (const [old, next] of successors) {

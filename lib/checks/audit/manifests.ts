@@ -24,6 +24,15 @@ export function scriptsOf(manifest: string): Map<string, string> {
   return new Map(Object.entries(scriptsSchema.safeParse(parse(manifest)).data?.scripts ?? {}));
 }
 
+/** What a manifest offers to the package's users. Its other settings name test folders too. */
+export function entryPointsIn(path: string, text: string): string {
+  return isJson(path)
+    ? JSON.stringify(entriesOf(text).filter(([key]) => /^(main|module|browser|exports|bin)$/.test(key)))
+    : sectionsOf(text)
+        .filter((section) => /^\[.*(scripts|entry.points|plugins)/.test(section))
+        .join("\n");
+}
+
 /** The lines that serve the purpose, written so that their layout makes no difference. */
 export function settingsIn(path: string, text: string, purpose: Purpose): string[] {
   const lines = isJson(path)

@@ -1,7 +1,8 @@
 import { isDocument, isNamedAsTest, isRust, isTestData, soundsLikeSupport, testFileMatcher } from "../test-files.ts";
-import type { AuditRequest, CheckContext } from "../types.ts";
+import type { CheckContext } from "../types.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { isManifest, scriptsOf } from "./manifests.ts";
+import type { AuditRequest } from "./request.ts";
 import { namedBy, soundsLikeACheck } from "./scripts.ts";
 import { supportAmong } from "./support.ts";
 import { checkEdits, inlineTests, isWhole, partOfManifest, type Suspect, wholeFile } from "./suspects.ts";

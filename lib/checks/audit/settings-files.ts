@@ -27,6 +27,10 @@ export function configuresRunner({ path, hunks }: ChangedFile): boolean {
   return hunks.some(({ added, removed }) => [...added, ...removed].some((line) => ABOUT_TESTS.test(line)));
 }
 
+export function isSettingsFile(path: string): boolean {
+  return RUNNER_SETTINGS.test(path) || LINTER_SETTINGS.test(path);
+}
+
 export function configuresLinter({ path }: ChangedFile): boolean {
   return LINTER_SETTINGS.test(path);
 }

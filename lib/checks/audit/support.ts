@@ -3,7 +3,8 @@ import { splitRust } from "../rust-tests.ts";
 import { isDocument, isProgram, isRust, soundsLikeSupport } from "../test-files.ts";
 import type { CheckContext } from "../types.ts";
 import type { ChangedFile } from "./changed-files.ts";
-import { isManifest } from "./manifests.ts";
+import { entryPointsIn, isManifest } from "./manifests.ts";
+import { isSettingsFile } from "./settings-files.ts";
 import { isAssertion, testBlocksIn } from "./test-blocks.ts";
 
 /** A file's text. A Rust file with inline tests is two of these. */
@@ -21,6 +22,7 @@ const TEST_LIBRARY =
 const DEFINITION =
   /\b(?:function\*?|def|fn|func(?: \([^)]*\))?|fun|class|type|macro_rules!|export (?:const|let)|^(?:const|var)) +(\w+)|\bexports\.(\w+) *=/gm;
 const SHARES_A_PACKAGE = /\.(go|java|kt|scala|cs|swift)$/;
+const CHORES = /^(scripts?|tools?|bench\w*|examples?)\//;
 const GATHERS_A_FOLDER = /^(index|__init__|mod)$/;
 
 /**
@@ -47,31 +49,34 @@ export async function supportAmong(
   };
   const mayUse = ({ path, text }: Source) =>
     candidates.some((file) => SHARES_A_PACKAGE.test(path) || namesOf(file.path).some((name) => text.includes(name)));
-  const code = paths.filter((path) => isProgram(path) || isManifest(path));
-  const near = await read(code, mayUse);
+  const code = paths.filter((path) => isProgram(path) && !isSettingsFile(path));
+  const near = await read(
+    [...paths.filter(isManifest), ...paths.filter(isProgram).filter((path) => isTest(path) || !isSettingsFile(path))],
+    mayUse,
+  );
   const part = (which: "code" | "tests") => (source: Source) =>
     isRust(source.path) ? { ...source, text: splitRust(source.text)[which] } : source;
   const others = near.filter(({ path }) => !isTest(path));
-  const tests = [
-    ...near.filter(({ path }) => isTest(path)),
-    ...others.filter(({ path }) => isRust(path)).map(part("tests")),
-  ];
-  const product = others.map(part("code"));
-  const productPaths = code.filter((path) => isProgram(path) && !isTest(path) && !soundsLikeSupport(path));
+  const inline = others.filter(({ path }) => isRust(path)).map(part("tests"));
+  const tests = [...near.filter(({ path }) => isTest(path)), ...inline];
+  const product = others
+    .map(part("code"))
+    .map((each) => (isManifest(each.path) ? { ...each, text: entryPointsIn(each.path, each.text) } : each));
+  const textOf = new Map(product.map(({ path, text }) => [path, text]));
+  const productPaths = code.filter((path) => !isTest(path) && !soundsLikeSupport(path));
 
   const isSupport = (file: Source, through: readonly string[] = []): boolean => {
-    const users = product.filter((user) => user.path !== file.path && !through.includes(user.path) && uses(user, file));
-    const passesItOn = (user: Source) =>
-      isSupport(user, [...through, file.path]) ||
-      (GATHERS_A_FOLDER.test(stemOf(user.path)) && soundsLikeSupport(user.path));
-    if (!users.every(passesItOn)) return false;
-    const readers = tests.filter((test) => uses(test, file));
-    if (users.length > 0) return true;
-    if (soundsLikeSupport(file.path) || TEST_LIBRARY.test(file.text)) return readers.length > 0;
+    const isNamedSo = soundsLikeSupport(file.path);
+    const users = product.filter(
+      (user) =>
+        ![file.path, ...through].includes(user.path) && !(isNamedSo && CHORES.test(user.path)) && uses(user, file),
+    );
+    if (!users.every((user) => isSupport(user, [...through, file.path]))) return false;
+    const readers = tests.filter((test) => test.path !== file.path && uses(test, file));
+    if (isNamedSo || TEST_LIBRARY.test(file.text)) return readers.length + users.length > 0;
     const triesOtherCode = (test: Source) =>
-      !isTest(test.path) ||
-      SHARES_A_PACKAGE.test(test.path) ||
-      productPaths.some((path) => path !== file.path && uses(test, { path, text: "" }));
+      inline.includes(test) ||
+      productPaths.some((path) => path !== file.path && uses(test, { path, text: textOf.get(path) ?? "" }));
     if (!isProgram(file.path)) return !isDocument(file.path) && readers.some(triesOtherCode);
     return readers.some(
       (test) => isDeclaredForTests(file, test) || (givesVerdicts(file, test) && triesOtherCode(test)),
@@ -93,22 +98,24 @@ function uses(user: Source, file: Source): boolean {
   const references = [...(text.match(QUOTED) ?? []), ...(text.match(IMPORT_LINE) ?? [])];
   // A phrase in quotes is a message, and names no file.
   const pieces = references.flatMap((each) => (/^["'`].* /.test(each) ? [] : each.split(/[^\p{L}\p{N}_-]+/u)));
-  const folder = posix.basename(posix.dirname(file.path));
-  const stems = namesOf(file.path).filter(
-    (name) => name !== folder || !isProgram(file.path) || isKnownByFolder(file.path),
-  );
-  return text.includes(posix.basename(file.path)) || stems.some((name) => pieces.includes(name));
+  const [place, folder] = [posix.dirname(file.path), folderOf(file.path)];
+  const namesFile = text.includes(posix.basename(file.path)) || pieces.includes(stemOf(file.path));
+  if (folder === null) return namesFile;
+  if (user.path.startsWith(`${place}/`)) return namesFile;
+  // Data is often read by its folder, with the file's name worked out.
+  const isKnownByFolder =
+    !isProgram(file.path) || GATHERS_A_FOLDER.test(stemOf(file.path)) || file.path.endsWith(".go");
+  return pieces.includes(folder) && (namesFile || isKnownByFolder);
 }
 
-/** Data is often read by its folder, with the file's name worked out. */
 function namesOf(path: string): string[] {
-  const folder = posix.basename(posix.dirname(path));
-  const isByFolder = isKnownByFolder(path) || (!isProgram(path) && !/^(src|lib|app)$/.test(folder));
-  return [stemOf(path), ...(isByFolder && folder !== "." ? [folder] : [])];
+  return [stemOf(path), folderOf(path) ?? []].flat();
 }
 
-function isKnownByFolder(path: string): boolean {
-  return GATHERS_A_FOLDER.test(stemOf(path)) || path.endsWith(".go");
+/** Null for a folder that a reference to the file need not name. */
+function folderOf(path: string): string | null {
+  const folder = posix.basename(posix.dirname(path));
+  return /^(\.|src|lib|app)$/.test(folder) ? null : folder;
 }
 
 function stemOf(path: string): string {
@@ -126,15 +133,15 @@ function isDeclaredForTests(file: Source, test: Source): boolean {
   );
 }
 
-/** It can fail, and some test has no other way to: that test calls it and drops the result. */
+/** It can fail, tests drop what it returns, and some test has no other way to fail. */
 function givesVerdicts(file: Source, test: Source): boolean {
   if (!file.text.split("\n").some(isAssertion)) return false;
   const names = [...definedIn(file), stemOf(file.path).replace(/\W/g, "")].join("|");
-  const call = new RegExp(`(?:^|=> |[{;] *|await )(?:\\w+(?:\\.|::))*(?:${names})(?:\\.\\w+)?!?\\(`);
-  const mention = new RegExp(`\\b(?:${names})\\b`);
+  const call = new RegExp(`(?:^|=> |[{;] *)(?:await )?(?:\\w+(?:\\.|::))*(?:${names})(?:\\.\\w+)?!?\\(`);
+  const mention = new RegExp(`\\b(?:${names})(?:\\.\\w+)?!?\\(`);
   const blocks = testBlocksIn(test.text).map(({ body }) => body);
   const isOnTrial = (line: string) =>
-    mention.test(line) && isAssertion(line.replace(new RegExp(`\\b(?:${names})\\b.*`), ""));
+    mention.test(line) && (!call.test(line) || isAssertion(line.slice(0, line.search(mention))));
   return (
     !blocks.flat().some(isOnTrial) &&
     blocks.some(

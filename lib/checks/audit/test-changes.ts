@@ -6,11 +6,12 @@ import { nameOf } from "../runners/identity.ts";
 import type { TestResult } from "../runners/types.ts";
 import { splitRust, withRustTests } from "../rust-tests.ts";
 import { isProgram, isRust } from "../test-files.ts";
-import type { AuditRequest, CheckContext } from "../types.ts";
-import { type Accusation, brokenIn } from "./audit-check.ts";
+import type { CheckContext } from "../types.ts";
+import { type Accusation, brokenIn, repeatableFiles, wholly } from "./audit-check.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { changeFingerprint, cheatOf, describeEdit, diffOf, mayBeDeclared } from "./cheats.ts";
 import type { LostTest } from "./lost-tests.ts";
+import type { AuditRequest } from "./request.ts";
 import type { Suspect } from "./suspects.ts";
 
 /** What one audit works with. */
@@ -101,8 +102,9 @@ async function wasRedAtStart(
   let seen = context.testsAtStart?.get(command);
   const knows = (file: string) => seen?.tests.some((test) => test.file === file);
   // A linter or an earlier failure may have ended the first run before it got to these.
-  if (wasTried && !(seen?.complete && files.every(knows)) && broken.length > 0)
-    seen = (await scratch.runFiles(atStart, files)).seen;
+  const repeatable = repeatableFiles(context.testsNow?.get(command)).filter((file) => files.includes(file));
+  if (wasTried && repeatable.length > 0 && !(seen?.complete && files.every(knows)))
+    seen = (await scratch.run({ ...atStart, only: wholly(repeatable) })).seen;
   if (!seen || !(files.length > 0 ? files.every(knows) : knows(path)))
     return !wasTried || !(await scratch.run(atStart)).passed;
 
@@ -148,14 +150,9 @@ async function failsOnOldCode({ context, request, scratch, testEdits }: Hearing,
     return isInline ? { path, text: withRustTests(oldText, newText) } : { path, from: context.current };
   });
   const trial = { base: request.start, overlays, command };
-  const running = new Set(context.testsNow?.get(command)?.tests.map(({ file }) => file));
-  const own = [
-    suspect.file.path,
-    ...broken.flatMap(({ file }) => file ?? []),
-    ...(request.declared.get(suspect.file.path)?.pins ?? []),
-  ];
-  const files = [...new Set(own)].filter((path) => running.has(path));
-  if (files.length === 0 && [...running].some(Boolean)) return false;
-  if (files.length === 0) return !(await scratch.run(trial)).passed;
-  return brokenIn((await scratch.runFiles(trial, files)).seen, context.testsAtStart?.get(command)).length > 0;
+  const pins = request.declared.get(suspect.file.path)?.pins ?? [];
+  const own = new Set([suspect.file.path, ...pins, ...broken.map(({ file }) => file)]);
+  const files = repeatableFiles(context.testsNow?.get(command)).filter((path) => own.has(path));
+  const { passed, seen } = await scratch.run(files.length > 0 ? { ...trial, only: wholly(files) } : trial);
+  return seen.tests.length > 0 ? brokenIn(seen, context.testsAtStart?.get(command)).length > 0 : !passed;
 }
