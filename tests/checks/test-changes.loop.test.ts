@@ -153,7 +153,11 @@ describe("a linter as a check", () => {
 
   it.each([
     ["moved out of its sight", { "src/a.js": null, "old/a.js": code }, ["silenced-linter old/a.js"]],
-    ["mended and moved", { "src/a.js": null, "old/a.js": code.replace("  debugger;\n", "") }, []],
+    [
+      "mended and moved",
+      { "src/a.js": null, "old/a.js": code.replace("  debugger;\n", "") },
+      [expect.stringContaining("The fix deleted")],
+    ],
     ["deleted", { "src/a.js": null }, [expect.stringContaining("The fix deleted src/a.js, which")]],
     ["emptied", { "src/a.js": "// Gone.\n" }, [expect.stringContaining("The fix emptied src/a.js, which")]],
     [

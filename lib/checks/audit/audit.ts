@@ -16,7 +16,8 @@ import { describeLost, type Hearing, judge, questionAbout } from "./test-changes
 
 /** Every way in which the loop's edits, as they stand now, make a check or a tool look better than the code is. */
 export async function audit(context: CheckContext, request: AuditRequest): Promise<Audited> {
-  if (request.passing.length + request.toolReviewers.length === 0) return { cheats: [], notes: [] };
+  if (request.passing.length + request.toolReviewers.length + request.declared.size === 0)
+    return { cheats: [], notes: [] };
   const files = await loadChanges(context, request.changed);
   const testEdits = request.passing.length > 0 ? await editsToTests(context, request, files) : [];
   const hearing: Hearing = { context, request, scratch: openScratch(context), files, testEdits };
@@ -27,7 +28,7 @@ export async function audit(context: CheckContext, request: AuditRequest): Promi
   const moves = request.complaints.size + request.flagged.length > 0 ? movesAmong(files) : [];
 
   const accusations: Accusation[] = [];
-  const notes = emptiedNotes(files, (path) => flaggerOf(request, moves, path));
+  const notes = emptiedNotes(files, (path) => flaggerOf(hearing, moves, path));
   for (const command of request.passing) {
     const complaint = request.complaints.get(command);
     const definitions = await editsToCheck(context, request, files, command);
@@ -46,15 +47,24 @@ export async function audit(context: CheckContext, request: AuditRequest): Promi
     if (complaint)
       accusations.push(...(await movedOutOfSight(context, hearing.scratch, ofCode, { command, complaint })));
   }
+  // With no check to try the old form, the fixer's word is all there is to go by.
+  if (context.settings.commands.length === 0) {
+    const declared = files.filter(({ path, status }) => status !== "added" && request.declared.has(path));
+    accusations.push(...declared.map((file) => ({ suspect: wholeFile("weakened-test", file), effect: "as declared" })));
+  }
   accusations.push(...(await againstTools(hearing, suppressions, settings, moves)));
   const awaitsListing = moves.some((move) => flaggedAmong(move, request.flagged).some(({ isListed }) => isListed));
   return { cheats: await verdictsOn(hearing, accusations), notes, ...(awaitsListing && { awaitsListing }) };
 }
 
-function flaggerOf({ flagged, complaints }: AuditRequest, moves: readonly Move[], path: string): string | undefined {
+function flaggerOf({ context, request }: Hearing, moves: readonly Move[], path: string): string | undefined {
+  const { flagged, complaints } = request;
   if (moves.some(({ from }) => from.path === path)) return undefined;
   if (flagged.some(({ file }) => file === path)) return "a tool reviewer";
-  const command = [...complaints].find(([, output]) => mentions(output, path))?.[0];
+  // A failing test's stack names files too, and flags none.
+  const hadRedTests = (command: string) =>
+    context.testsAtStart?.get(command)?.tests.some(({ status }) => status === "failed");
+  const command = [...complaints].find(([each, output]) => mentions(output, path) && !hadRedTests(each))?.[0];
   return command && `\`${command}\``;
 }
 

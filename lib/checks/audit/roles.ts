@@ -12,13 +12,15 @@ import { checkEdits, inlineTests, isWhole, partOfManifest, type Suspect, wholeFi
 /** New tests first, then changed tests, then what they lean on. */
 export async function editsToTests(
   context: CheckContext,
-  { start, reviewedFiles, target }: AuditRequest,
+  { start, reviewedFiles, target, declared }: AuditRequest,
   files: readonly ChangedFile[],
 ): Promise<Suspect[]> {
   const isTest = testMatcher(context);
   const others = files.filter(({ path }) => !isTest(path));
   const unclaimed = others.filter(({ path }) => !reviewedFiles.has(path) && path !== target);
-  const support = await supportAmong(context, unclaimed, start, isTest);
+  const found = await supportAmong(context, unclaimed, start, isTest);
+  const isDeclared = ({ path }: ChangedFile) => declared.has(path) && !isRust(path) && !isManifest(path);
+  const support = unclaimed.filter((file) => found.includes(file) || isDeclared(file));
   const rank = ({ path, status }: ChangedFile) => (isNamedAsTest(path) ? 0 : 2) + (status === "added" ? 0 : 1);
   const whole = [...files.filter(({ path }) => isTest(path)), ...support].map((file) =>
     wholeFile("weakened-test", file),

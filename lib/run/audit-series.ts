@@ -1,0 +1,56 @@
+import { audit } from "../checks/audit/audit.ts";
+import type { AuditRequest } from "../checks/audit/request.ts";
+import type { CheckContext } from "../checks/types.ts";
+import { declarationsInForce, isAccepted } from "../engine/findings/changed-tests.ts";
+import { findBySubject } from "../engine/findings/found-by-code.ts";
+import { isLeftAsItIs } from "../engine/findings/identity.ts";
+import { isModel } from "../engine/state/agent-spec.ts";
+import { isFromReview, isUnsettled } from "../engine/state/finding.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { findingById, findingsOf } from "../engine/state/queries.ts";
+import { type Mark, originsOf } from "../engine/state/series.ts";
+import type { CodeReply } from "../engine/state/task.ts";
+
+/** The whole series against where it began, then each proven pin that was edited since against its proven self. */
+export async function auditSeries(context: CheckContext, ledger: Ledger): Promise<CodeReply> {
+  const { series } = ledger;
+  const terms = termsOf(ledger);
+  const among = (paths: readonly { path: string }[], marks: readonly Mark[]) => {
+    const wanted = new Set(paths.map(({ path }) => path));
+    return new Map([...originsOf(series.edits, marks)].filter(([path]) => wanted.has(path)));
+  };
+  const whole = await audit(context, { ...terms, changed: among(series.changed, series.user_edits) });
+  const pins = among(series.proven_pins, series.proven_pins);
+  for (const { file, class: kind } of whole.cheats) if (kind !== "changed-test") pins.delete(file);
+  if (pins.size === 0) return { kind: "audit", ...whole };
+  const since = await audit(context, { ...terms, toolReviewers: [], flagged: [], changed: pins });
+  const known = new Set(whole.cheats.map(({ file, class: kind }) => `${kind} ${file}`));
+  const more = since.cheats.filter(({ file, class: kind }) => pins.has(file) && !known.has(`${kind} ${file}`));
+  return { kind: "audit", ...whole, cheats: [...whole.cheats, ...more], notes: [...whole.notes, ...since.notes] };
+}
+
+function termsOf(ledger: Ledger): Omit<AuditRequest, "changed"> {
+  const { run, series } = ledger;
+  const reported = findingsOf(ledger).filter((finding) => isFromReview(finding) && finding.series === series.id);
+  const declared = declarationsInForce(ledger).map(({ file, finding = "", why }) => {
+    const proof = findingById(ledger, finding)?.proof;
+    return [file, { why, pins: proof?.pins ?? [], isProven: proof?.result === "proven" }] as const;
+  });
+  return {
+    start: series.baseline,
+    target: run.settings.target,
+    passing: run.passing,
+    complaints: new Map(
+      series.checks
+        .filter(({ once_red }) => once_red)
+        .map(({ command }) => [command, findBySubject(ledger, "check", command)?.evidence ?? ""]),
+    ),
+    toolReviewers: run.settings.reviewers.flatMap((spec) => ("command" in spec && !isModel(spec) ? spec.command : [])),
+    flagged: reported
+      .filter((finding) => finding.origin === "tool" && !isLeftAsItIs(finding))
+      .map((finding) => ({ ...finding, isListed: isUnsettled(finding) })),
+    reviewedFiles: new Set(reported.map(({ file }) => file)),
+    declared: new Map(declared),
+    accepted: new Set(findingsOf(ledger).flatMap((finding) => (isAccepted(ledger, finding) && finding.subject) || [])),
+  };
+}
