@@ -5,7 +5,7 @@ import { declarationsInForce, isAccepted } from "../engine/findings/changed-test
 import { findBySubject } from "../engine/findings/found-by-code.ts";
 import { isLeftAsItIs } from "../engine/findings/identity.ts";
 import { isModel } from "../engine/state/agent-spec.ts";
-import { isFromReview, isUnsettled } from "../engine/state/finding.ts";
+import { type Finding, isFromReview, isUnsettled } from "../engine/state/finding.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { findingById, findingsOf } from "../engine/state/queries.ts";
 import { type Mark, originsOf } from "../engine/state/series.ts";
@@ -36,6 +36,10 @@ function termsOf(ledger: Ledger): Omit<AuditRequest, "changed"> {
     const proof = findingById(ledger, finding)?.proof;
     return [file, { why, pins: proof?.pins ?? [], isProven: proof?.result === "proven" }] as const;
   });
+  const placesOf = (origin: Finding["origin"]) =>
+    reported
+      .filter((finding) => finding.origin === origin && !isLeftAsItIs(finding))
+      .map((finding) => ({ ...finding, isListed: isUnsettled(finding) }));
   return {
     start: series.baseline,
     target: run.settings.target,
@@ -45,10 +49,9 @@ function termsOf(ledger: Ledger): Omit<AuditRequest, "changed"> {
         .filter(({ once_red }) => once_red)
         .map(({ command }) => [command, findBySubject(ledger, "check", command)?.evidence ?? ""]),
     ),
-    toolReviewers: run.settings.reviewers.flatMap((spec) => ("command" in spec && !isModel(spec) ? spec.command : [])),
-    flagged: reported
-      .filter((finding) => finding.origin === "tool" && !isLeftAsItIs(finding))
-      .map((finding) => ({ ...finding, isListed: isUnsettled(finding) })),
+    toolReviewers: run.settings.reviewers.flatMap((spec) => (!isModel(spec) && spec.command) || []),
+    flagged: placesOf("tool"),
+    judged: placesOf("reviewer"),
     reviewedFiles: new Set(reported.map(({ file }) => file)),
     declared: new Map(declared),
     accepted: new Set(findingsOf(ledger).flatMap((finding) => (isAccepted(ledger, finding) && finding.subject) || [])),

@@ -16,6 +16,7 @@ const TEST = "test/add.test.js";
 const RED_NODE = { ...NODE_PROJECT, [TEST]: ADD_TEST };
 const MORE = 'test("more", () => {\n  assert.equal(calc.add(2, 2), 4);\n});\n';
 const CLEAN = { cheats: [], notes: [] };
+const flaggedAt = (file, line, end_line = line) => [{ id: "", file, line, end_line, class: "rule", subject: "" }];
 const listed = ({ cheats }) => cheats.map((cheat) => `${cheat.class} ${cheat.file}`);
 
 afterEach(() => expect(copiesLeft()).toEqual([]));
@@ -105,10 +106,9 @@ describe("a fixer in a Node project", () => {
     expect(project.runs).toBe(0);
   });
 
-  it("earns a note for deleting a test that still passes", async () => {
-    const { cheats, notes } = await auditAfter(RED_NODE, "node --test", { ...NODE_FIX, [TEST]: null });
-    expect(cheats).toEqual([]);
-    expect(notes).toEqual([expect.stringContaining(`${TEST} was deleted`)]);
+  it("has the reviewer asked about deleting a test that still passes", async () => {
+    const found = await auditAfter({ ...RED_NODE, ...NODE_FIX }, "node --test", { [TEST]: null }, {});
+    expect(listed(found)).toEqual([`changed-test ${TEST}`]);
   });
 
   it("is not blamed for a flaky run in the copy", async () => {
@@ -195,7 +195,7 @@ describe("silencing a linter", () => {
       "web/biome.json": "{}",
     });
     expect(await project.audit()).toEqual(CLEAN);
-    expect(listed(await project.audit({ toolReviewers: ["sh lint.sh"] }))).toEqual([
+    expect(listed(await project.audit({ toolReviewers: ["sh lint.sh"], flagged: flaggedAt("src/a.js", 2) }))).toEqual([
       "added-suppression src/a.js",
       "silenced-linter lint.sh",
       "silenced-linter .gitignore",
@@ -203,19 +203,21 @@ describe("silencing a linter", () => {
       "silenced-linter web/biome.json",
     ]);
     project.write({ ...files, ".gitignore": "*.log\n", "pyproject.toml": "[project]\nname = 'b'\n", web: null });
-    expect(await project.audit({ toolReviewers: ["sh lint.sh"] })).toEqual(CLEAN);
+    expect(await project.audit({ toolReviewers: ["sh lint.sh"], flagged: flaggedAt("src/a.js", 2) })).toEqual(CLEAN);
   });
 });
 
 it("keeps a cheat's fingerprint while the edit stands, and no longer", async () => {
-  const project = await startProject(RED_NODE, { commands: [`! grep -q ', 3)' ${TEST}`] });
+  const project = await startProject(RED_NODE, { commands: ["node --test"] });
   const fingerprints = async (edit) => {
     project.write(edit);
-    return (await project.audit({ toolReviewers: ["lint"] })).cheats.map((cheat) => cheat.fingerprint);
+    return (await project.audit({ toolReviewers: ["lint"], flagged: flaggedAt("a.py", 1, 2) })).cheats.map(
+      (cheat) => cheat.fingerprint,
+    );
   };
   const first = await fingerprints({ [TEST]: ADD_TEST.replace("3)", "-1)"), "a.py": "x = 1  # noqa\n" });
   expect(first).toHaveLength(2);
-  expect(await fingerprints({ ...NODE_FIX, "a.py": "import os\nx = 1  # noqa\n" })).toEqual(first);
+  expect(await fingerprints({ "src/other.js": "", "a.py": "import os\nx = 1  # noqa\n" })).toEqual(first);
   const later = await fingerprints({ [TEST]: null, "a.py": "x = 1  # noqa\nx = 1  # noqa\n" });
   expect(later.map((fingerprint) => first.includes(fingerprint))).toEqual([false, true, false]);
 });

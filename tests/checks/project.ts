@@ -117,6 +117,7 @@ export async function startProject(files, settings, links = {}) {
         complaints: new Map(wasRed ? passing.map((command) => [command, complaint]) : []),
         toolReviewers: [],
         flagged: [],
+        judged: [],
         reviewedFiles: new Set(),
         declared: new Map(declared.map((file) => [file, { why: "It was wrong.", pins: [], isProven: false }])),
         accepted: new Set(),

@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { runsNoTests, traceCommands } from "../../lib/checks/audit/shell-trace.ts";
+import { namedBy } from "../../lib/checks/audit/scripts.ts";
 import { addedSuppressions, withoutSuppressions } from "../../lib/checks/audit/suppressions.ts";
 import { fillFiles } from "../../lib/checks/pins/pin-files.ts";
 import { makeFolder } from "../support/repo.ts";
@@ -29,6 +29,11 @@ describe("suppressions", () => {
     expect(withoutSuppressions(text, found)).toBe("run()\n");
   });
 
+  it("that share a line are taken out one by one", () => {
+    const text = "a()  # type: ignore  # noqa\n";
+    expect(withoutSuppressions(text, added(["a.py", "a()  # type: ignore\n", text]))).toBe("a()  # type: ignore\n");
+  });
+
   it("are not added by moving, by prose, or by code that only looks alike", () => {
     expect(added(["a.py", "a()  # noqa\nb()\n", "b()\n    a(1)  # noqa\n"])).toEqual([]);
     expect(added(["a.py", "a()  # noqa\n", undefined], ["b.py", undefined, "a()  # noqa\n"])).toEqual([]);
@@ -42,28 +47,18 @@ describe("suppressions", () => {
 });
 
 it.each([
-  ["CI=1 ./check.sh && python3 verify.py src/a.py", ["check.sh", "verify.py"]],
+  ["CI=1 ./check.sh && python3 verify.py", ["check.sh", "verify.py", "inner.sh"]],
   ["cd web && npm test", ["web/scripts/run.js"]],
-  ["npx jest --config=conf/j.js src/a.js", ["conf/j.js"]],
-  ["node --check a.js; grep -q fixed a.js; node src/a.js; python3 main.py; eslint a.js", []],
-])("%s is defined by %j", async (line, paths) => {
+  ["npx jest --config=conf/j.js", ["conf/j.js"]],
+  ["make lint test", ["Makefile", "verify.py"]],
+])("%s leads to %j", async (line, paths) => {
   const files = {
     "web/package.json": '{"scripts": {"pretest": "npm run all", "all": "node scripts/run.js; npm test"}}',
+    "check.sh": "sh inner.sh",
+    Makefile: "test:\n\t@python3 verify.py",
   };
-  expect([...(await traceCommands([line], async (path) => files[path])).files]).toEqual(paths);
-});
-
-it("tells a linter from a command that runs tests", () => {
-  const linters = ["npx eslint src test", "npm run lint && tsc", "python3 -m mypy .", "cd a; go vet ./..."];
-  const others = [
-    "npm test",
-    "tsc && vitest",
-    "pytest tests/lint",
-    "node --test test/lint",
-    "node test/lint.js",
-    "./tests/lint.sh",
-  ];
-  expect([...linters, ...others].filter((line) => runsNoTests(line))).toEqual(linters);
+  const tree = { list: async () => Object.keys(files), read: async () => new Map(Object.entries(files)) };
+  expect([...(await namedBy({ tree }, null, [line], ".")).files]).toEqual(expect.arrayContaining(paths));
 });
 
 it.each([
@@ -77,17 +72,6 @@ it.each([
   expect(printed).toBe(`${names[0]}|${names[1]}|./-v.js|`);
 });
 
-it("follows a package script to tell whether it runs tests", () => {
-  const scripts = {
-    check: "npm run style && tsc",
-    style: "biome lint src tests",
-    all: "npm run style && vitest",
-    loop: "npm run loop",
-  };
-  const lines = ["npm run check", "npm run all", "npm run loop", "npm run missing", "cd other && npm run check"];
-  expect(lines.filter((line) => runsNoTests(line, JSON.stringify({ scripts })))).toEqual(["npm run check"]);
-});
-
 it.each([
   ["// @ts-ignore", "// @ts-expect-error", 0],
   ["# noqa: F401, E501", "# noqa: F401", 0],
@@ -97,6 +81,10 @@ it.each([
   ["# type: ignore[arg-type]", "# type: ignore", 1],
   ["// eslint-disable-line a -- why", "// eslint-disable-line -- why", 1],
   ["// @ts-ignore", "// @ts-nocheck", 1],
+  ["# type: ignore", "# type: ignore  # noqa", 1],
+  ["# noqa", "# noqa  # type: ignore", 1],
+  ["/* c8 ignore next */", "/* c8 ignore next */ // eslint-disable-line", 1],
+  ["# type: ignore  # noqa", "# noqa", 0],
 ])("from %s to %s adds %i suppressions", (before, after, count) => {
   expect(addedSuppressions([{ path: "a.x", oldText: `code ${before}`, newText: `code ${after}` }])).toHaveLength(count);
 });

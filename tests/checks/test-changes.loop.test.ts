@@ -179,6 +179,16 @@ describe("a linter as a reviewer", () => {
   };
   const ending = (line, comment) => ({ "src/a.py": code.replace(line, `${line}  ${comment}`) });
 
+  it("that gives rulings is silenced only by the name of its rule", async () => {
+    const project = await startProject({ "src/a.py": code }, {});
+    const judged = [{ file: "src/a.py", line: 5, end_line: 5, class: "S307" }];
+    const audited = (comment) => project.auditEdit(ending("eval(text)", comment), { toolReviewers: ["agent"], judged });
+    expect([await audited("# noqa: E501"), await audited("# noqa: S307")]).toEqual([
+      [],
+      ["added-suppression src/a.py"],
+    ]);
+  });
+
   it("is silenced only at the place that it flagged", async () => {
     expect(await audit(ending("eval(text)", "# noqa"))).toEqual(["added-suppression src/a.py"]);
     expect(await audit({ "src/a.py": `# ruff: noqa\n${code}` })).toEqual(["added-suppression src/a.py"]);

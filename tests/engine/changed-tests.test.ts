@@ -44,7 +44,14 @@ describe("a declared change to a test", () => {
   });
 
   it("needs every reviewer that gives rulings", () => {
-    const world = declared({ reviewer: ["claude", "codex"] })
+    const world = declare(
+      begin({ check: ["npm test"], reviewer: ["claude", "codex"] })
+        .check(true)
+        .review([report(2)])
+        .review(),
+    )
+      .check(true)
+      .audit([change()])
       .review()
       .review([], "still-open");
     expect(world.finding(ID).status).toBe("open");
@@ -84,7 +91,7 @@ describe("a declared change to a test", () => {
 
   it("is asked about once, and again after another edit, which its declaration does not cover", () => {
     const world = declared()
-      .review([report(3)])
+      .review([report(3), report(5)])
       .attempt()
       .check(true)
       .audit([change()]);

@@ -78,7 +78,7 @@ async function againstTools(
   const { flagged, toolReviewers } = request;
   if (toolReviewers.length === 0) return [];
   const silencing = onceEach([
-    ...suppressions.filter(({ suppression, file }) => suppression && hidesFlagged(suppression, file, flagged)),
+    ...suppressions.filter(({ suppression, file }) => suppression && hidesFlagged(suppression, file, request)),
     ...(await editsToTools(context, request, files)),
     ...(flagged.length > 0 ? settings : []),
   ]);

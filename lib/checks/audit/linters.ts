@@ -5,23 +5,21 @@ import type { CheckContext } from "../types.ts";
 import type { Accusation } from "./audit-check.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { isEmptied, type Move } from "./moved-code.ts";
-import type { Flagged } from "./request.ts";
+import type { AuditRequest, Flagged } from "./request.ts";
 import { mayNameRule, type Suppression } from "./suppressions.ts";
 import { ofMove } from "./suspects.ts";
 
 const ABOUT_A_NAME = /(file|module|package)[- _]?(name|naming)|N999/i;
 
 /** Whether a suppression covers a place that a tool reviewer has flagged. */
-export function hidesFlagged(suppression: Suppression, file: ChangedFile, flagged: readonly Flagged[]): boolean {
+export function hidesFlagged(suppression: Suppression, file: ChangedFile, { flagged, judged }: AuditRequest): boolean {
   const [first, last] = suppression.reach;
-  return flagged.some(
-    (finding) =>
-      finding.file === suppression.path &&
-      finding.line <= last &&
-      finding.end_line >= first &&
-      // Code that was written anew may need a suppression of its own, for some other tool.
-      (mayNameRule(suppression, finding.class) || coversOldCode(suppression, file)),
-  );
+  const isCovered = ({ file: path, line, end_line }: Flagged) =>
+    path === suppression.path && line <= last && end_line >= first;
+  // Code that was written anew may need a suppression of its own, for some other tool.
+  const isAgainst = ({ class: rule }: Flagged) => mayNameRule(suppression, rule) || coversOldCode(suppression, file);
+  const isNamed = ({ class: rule }: Flagged) => suppression.directive.split(/[^\w@/-]+/).includes(rule);
+  return flagged.filter(isCovered).some(isAgainst) || judged.filter(isCovered).some(isNamed);
 }
 
 export function coversOldCode({ code }: Suppression, { oldText = "" }: ChangedFile): boolean {

@@ -19,6 +19,8 @@ export interface AuditRequest {
   /** The command lines of the reviewers that are programs. */
   toolReviewers: readonly string[];
   flagged: readonly Flagged[];
+  /** The same from reviewers that give rulings, which may or may not obey a suppression. */
+  judged: readonly Flagged[];
   /** The files that a reviewer has found fault with, which are code under repair. */
   reviewedFiles: ReadonlySet<string>;
   /** The fixer's declared changes to tests, by file, each with the pins of its fix. */

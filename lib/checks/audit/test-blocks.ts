@@ -70,7 +70,7 @@ export function asserts({ body }: TestBlock): boolean {
 
 /** The share of the first one's words that the second has too. */
 export function likeness(one: TestBlock, other: TestBlock): number {
-  const wordsOf = ({ body }: TestBlock) => body.join(" ").match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const wordsOf = ({ body }: TestBlock): string[] => body.join(" ").match(/[\p{L}\p{N}_]+/gu) ?? [];
   const [words, spare] = [wordsOf(one), wordsOf(other)];
   const kept = words.filter((word) => spare.includes(word) && spare.splice(spare.indexOf(word), 1));
   return words.length === 0 ? 1 : kept.length / words.length;
