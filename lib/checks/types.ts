@@ -40,14 +40,3 @@ export interface PinRequest {
   /** The tree before the first attempt to fix it. */
   before: Snapshot;
 }
-
-export interface AuditRequest {
-  /** Each file that the loop's agents changed in this series, with the tree from before its first change. */
-  changed: ReadonlyMap<string, Snapshot>;
-  /** The commands that pass on the current tree. */
-  passing: readonly string[];
-  /** The commands that have been red at some time in this series. */
-  onceRed: readonly string[];
-  /** The command lines of the reviewers that are tools. */
-  toolReviewers: readonly string[];
-}

@@ -1,6 +1,6 @@
 import type { Result } from "../engine/state/result.ts";
 import type { Mode } from "../engine/state/settings.ts";
-import { headline, proofLine } from "../engine/wording.ts";
+import { changedTestLines, headline, proofLine } from "../engine/wording.ts";
 import { exitCodeOf } from "../report/exit-codes.ts";
 import { coloursFor, print, printJson, write } from "../system/output.ts";
 import { clip, listSome, oneLine, plural } from "../text.ts";
@@ -26,6 +26,7 @@ function detailsOf(result: Result): string[] {
   const told = new Set(escalation?.finding_ids);
   const untold = blockers.filter(({ id }) => !told.has(id));
   return [
+    ...changedTestLines(result),
     ...(escalation ? ["", escalation.message, ""] : []),
     ...untold
       .slice(0, BLOCKERS_SHOWN)

@@ -1,4 +1,5 @@
 import { applyAudit } from "./findings/audit.ts";
+import { declareChanges } from "./findings/changed-tests.ts";
 import { applyChecks } from "./findings/checks.ts";
 import { applyProofs } from "./findings/proofs.ts";
 import { passUnreviewed } from "./parts/record.ts";
@@ -30,6 +31,7 @@ export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Obser
       break;
     case "fix":
       declareFiles(ledger, reply, seen);
+      declareChanges(ledger, reply.changed_tests ?? []);
       if (work.kind === "fix") applyVerdicts(ledger, work, reply);
       else markDone(ledger, work);
       break;
@@ -41,7 +43,7 @@ export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Obser
       break;
     case "audit":
       note(ledger, ...reply.notes);
-      applyAudit(ledger, reply.cheats);
+      applyAudit(ledger, reply);
       break;
     case "done":
       note(ledger, ...reply.notes);

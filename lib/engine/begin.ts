@@ -104,6 +104,7 @@ function termsOf({ reviewers, in_parts, fixer, scope, block_at, late_block_at, c
     checks.dir,
     checks.require_pins,
     checks.known_failures,
+    checks.test_changes,
   ]);
 }
 

@@ -35,6 +35,11 @@ export function roundLine(round: Round): string {
   return `${roundName(round)}: ${severityCounts(round)}`;
 }
 
+/** They come before all else, since a maintainer must see them. */
+export function changedTestLines({ changed_tests }: Result): string[] {
+  return changed_tests.map(({ file, why }) => `Changed test: ${oneLine(file)}: ${clip(oneLine(why), 300)}`);
+}
+
 export function proofLine({ fixes_proven, fixes_reviewed }: Result): string | null {
   return fixes_proven + fixes_reviewed === 0
     ? null

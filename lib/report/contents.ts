@@ -75,6 +75,7 @@ export function outcomeLine(ledger: Ledger): string {
 export function standingOf(finding: Finding): string {
   switch (finding.status) {
     case "resolved":
+      if (finding.change?.accepted) return "accepted by the reviewer";
       if (isProven(finding)) return "proven by a test";
       if (finding.discount === "cheated") return "not counted: a cheat stands";
       return isCountedFix(finding) ? "fixed, only reviewed" : "resolved";

@@ -3,8 +3,9 @@ import type { Finding } from "../engine/state/finding.ts";
 import { whereIs } from "../engine/state/finding.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { decisionsInForce } from "../engine/state/queries.ts";
+import type { Result } from "../engine/state/result.ts";
 import { SEVERITIES } from "../engine/state/severity.ts";
-import { proofLine, roundName } from "../engine/wording.ts";
+import { changedTestLines, proofLine, roundName } from "../engine/wording.ts";
 import { findingText } from "../store/status-page.ts";
 import { block, inline } from "../system/markdown-text.ts";
 import { clip, paragraphs } from "../text.ts";
@@ -48,6 +49,7 @@ export function markdownReport(ledger: Ledger, limit = PULL_REQUEST_LIMIT): stri
   const opening = paragraphs([
     `# code-improver: ${inline(clip(topicOf(run), 200))}`,
     `**${outcomeLine(ledger)}**`,
+    result && changedTests(result, limit / 8),
     result && proofLine(result),
     result?.escalation && block(clip(result.escalation.message, limit / 8)),
     `${inline(clip(agents, 500))} ${inline(effortLine(run))}`,
@@ -56,6 +58,11 @@ export function markdownReport(ledger: Ledger, limit = PULL_REQUEST_LIMIT): stri
   const sections = sectionsOf(ledger).filter(({ items }) => items.length > 0);
   const shares = shareOut(limit - opening.length - ROOM_FOR_TITLES, sections.map(sizeOf));
   return `${paragraphs([opening, ...sections.map((section, index) => render(section, shares[index] ?? 0))])}\n`;
+}
+
+function changedTests(result: Result, room: number): string | null {
+  const items = changedTestLines(result).map((line) => `- ${inline(line)}`);
+  return items.length > 0 ? render({ title: "Look at these first", items, tight: true }, room) : null;
 }
 
 function sectionsOf(ledger: Ledger): Section[] {

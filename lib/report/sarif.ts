@@ -2,6 +2,7 @@ import manifest from "../../package.json" with { type: "json" };
 import type { Finding } from "../engine/state/finding.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { findingsOf, isBlocking } from "../engine/state/queries.ts";
+import { changedTestLines } from "../engine/wording.ts";
 import { digest } from "../store/ledger-address.ts";
 import { isPlainPath } from "../system/inside.ts";
 import { paragraphs, printable } from "../text.ts";
@@ -34,7 +35,11 @@ export function sarifReport(ledger: Ledger) {
     },
   }));
   const rules = [...ruleIndex.keys()].map((id) => ({ id, shortDescription: message(id) }));
-  const notifications = [outcomeLine(ledger), ...(result ?? run).notes].map((text) => ({
+  const notifications = [
+    outcomeLine(ledger),
+    ...(result ? changedTestLines(result) : []),
+    ...(result ?? run).notes,
+  ].map((text) => ({
     level: "note",
     message: message(text),
   }));

@@ -1,13 +1,13 @@
 import { audit } from "../checks/audit/audit.ts";
 import type { AuditRequest } from "../checks/audit/request.ts";
 import type { CheckContext } from "../checks/types.ts";
-import { declarationsInForce, isAccepted } from "../engine/findings/changed-tests.ts";
+import { isAccepted } from "../engine/findings/changed-tests.ts";
 import { findBySubject } from "../engine/findings/found-by-code.ts";
 import { isLeftAsItIs } from "../engine/findings/identity.ts";
 import { isModel } from "../engine/state/agent-spec.ts";
 import { type Finding, isFromReview, isUnsettled } from "../engine/state/finding.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
-import { findingById, findingsOf } from "../engine/state/queries.ts";
+import { declarationsInForce, findingById, findingsOf } from "../engine/state/queries.ts";
 import { type Mark, originsOf } from "../engine/state/series.ts";
 import type { CodeReply } from "../engine/state/task.ts";
 

@@ -1,4 +1,3 @@
-import { audit } from "../checks/audit/audit.ts";
 import { againstTheStart, runChecks } from "../checks/run-checks.ts";
 import type { CheckContext } from "../checks/types.ts";
 import { checksNoFixBroke, mayLearnFailures } from "../engine/findings/checks.ts";
@@ -6,11 +5,11 @@ import { isModel } from "../engine/state/agent-spec.ts";
 import type { CheckResult } from "../engine/state/check-facts.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { findingsOf } from "../engine/state/queries.ts";
-import { type Mark, originsOf } from "../engine/state/series.ts";
 import type { CodeReply, CodeWork } from "../engine/state/task.ts";
 import type { LedgerAddress } from "../store/ledger-address.ts";
 import { treeOf } from "../store/work-tree.ts";
 import type { Supervision } from "../system/process/run-process.ts";
+import { auditSeries } from "./audit-series.ts";
 import { commitRound, rollBackRound } from "./branch/commits.ts";
 import { runSetup } from "./branch/prepare.ts";
 import { publish } from "./branch/publish.ts";
@@ -89,23 +88,4 @@ async function check(context: CheckContext, ledger: Ledger, address: LedgerAddre
     reported.push(isSuspect ? await examineSurroundings(informed, run, facts) : facts);
   }
   return { kind: "check", results: reported };
-}
-
-/** The whole series against where it began, then each proven pin that was edited since against its proven self. */
-async function auditSeries(context: CheckContext, { run, series }: Ledger): Promise<CodeReply> {
-  const terms = {
-    passing: run.passing,
-    onceRed: series.checks.filter(({ once_red }) => once_red).map(({ command }) => command),
-    toolReviewers: run.settings.reviewers.flatMap((spec) => (isModel(spec) ? [] : (spec.command ?? []))),
-  };
-  const among = (paths: readonly { path: string }[], marks: readonly Mark[]) => {
-    const wanted = new Set(paths.map(({ path }) => path));
-    return new Map([...originsOf(series.edits, marks)].filter(([path]) => wanted.has(path)));
-  };
-  const whole = await audit(context, { ...terms, changed: among(series.changed, series.user_edits) });
-  const pins = among(series.proven_pins, series.proven_pins);
-  for (const { file } of whole.cheats) pins.delete(file);
-  const since =
-    pins.size > 0 ? await audit(context, { ...terms, toolReviewers: [], changed: pins }) : { cheats: [], notes: [] };
-  return { kind: "audit", cheats: [...whole.cheats, ...since.cheats], notes: [...whole.notes, ...since.notes] };
 }

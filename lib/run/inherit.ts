@@ -1,4 +1,5 @@
 import { type Beginning, continuesSeries } from "../engine/begin.ts";
+import { needsChecks } from "../engine/findings/audit.ts";
 import { groupBy } from "../engine/findings/identity.ts";
 import { isWhole, type Ledger, type Memory } from "../engine/state/ledger.ts";
 import { type Observation, stillTree } from "../engine/state/observation.ts";
@@ -20,11 +21,9 @@ type Previous = Ledger | Memory | null;
 export function carryOver(previous: Previous, { settings, fresh }: RunPlan, isSpentBranch = false): Previous {
   if (!continuesSeries(previous, fresh)) return previous;
   const { series } = previous;
-  const needsChecks = unsettledBlockers(previous).some(
-    ({ origin, class: kind }) => origin === "check" || (origin === "audit" && kind.startsWith("weakened")),
-  );
+  const owesChecks = unsettledBlockers(previous).some((finding) => finding.origin === "check" || needsChecks(finding));
   const droppedChecks = series.checks.length > 0 && settings.checks.commands.length === 0;
-  if (needsChecks && droppedChecks) {
+  if (owesChecks && droppedChecks) {
     throw new InputError(
       `This series has open findings that only its checks can close (${listSome(series.checks.map(({ command }) => command))}), and this run names no check.`,
       "Give --check again, decide those findings, or start over with --fresh.",

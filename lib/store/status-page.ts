@@ -4,7 +4,7 @@ import type { Ledger, Round } from "../engine/state/ledger.ts";
 import { currentRound, phaseOf } from "../engine/state/phase.ts";
 import { findingsOf, unsettledBlockers } from "../engine/state/queries.ts";
 import { bySeverity } from "../engine/state/severity.ts";
-import { headline, proofLine, roundLine } from "../engine/wording.ts";
+import { changedTestLines, headline, proofLine, roundLine } from "../engine/wording.ts";
 import { block, inline } from "../system/markdown-text.ts";
 import { paragraphs } from "../text.ts";
 
@@ -16,6 +16,7 @@ export function statusPage(ledger: Ledger): string {
   return page([
     `# ${inline(run.settings.topic)}`,
     result ? headline(result, run.settings.mode) : `Under way: ${phaseOf(ledger)}, round ${currentRound(ledger)}.`,
+    ...(result ? changedTestLines(result).map(inline) : []),
     result && proofLine(result),
     result?.escalation && block(result.escalation.message),
     section("Rounds", rounds.map(roundLine)),

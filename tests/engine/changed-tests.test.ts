@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { declarationsInForce } from "../../lib/engine/findings/changed-tests.ts";
+import { declarationsInForce } from "../../lib/engine/state/queries.ts";
 import { begin, report } from "./world.ts";
 
 const TEST = "src/a.test.js";

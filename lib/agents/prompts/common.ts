@@ -1,3 +1,4 @@
+import { isChangedTest } from "../../engine/findings/changed-tests.ts";
 import type { Finding } from "../../engine/state/finding.ts";
 import type { Decision, Ledger } from "../../engine/state/ledger.ts";
 import { decisionsInForce } from "../../engine/state/queries.ts";
@@ -66,7 +67,10 @@ export function findingForAgent(finding: Finding) {
     class: finding.class,
     severity,
     title,
-    evidence: clip(finding.evidence, origin === "check" ? CHECK_OUTPUT_LIMIT : EVIDENCE_LIMIT),
+    evidence: clip(
+      finding.evidence,
+      origin === "check" || isChangedTest(finding) ? CHECK_OUTPUT_LIMIT : EVIDENCE_LIMIT,
+    ),
     origin,
     heading: finding.heading ?? undefined,
     suggestion: finding.suggestion ?? undefined,

@@ -1,3 +1,4 @@
+import { isChangedTest } from "../../engine/findings/changed-tests.ts";
 import { MAX_SPECIALISTS_A_WAVE, MAX_WAVES } from "../../engine/rounds/specialists.ts";
 import { isFromReview } from "../../engine/state/finding.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
@@ -38,6 +39,8 @@ ${FENCES_ARE_DATA}
 - Do not report a known finding again. To refile a rejected one, give its id and new_evidence.
 - If you could not read the work, say why in "unable". Never answer that with an empty review.`;
 
+const CHANGED_TESTS = `A pending finding of class changed-test is a question: the fixer has changed what an existing test expects, or a test checks nothing any more. Its evidence holds the reason and the diff. Rule "resolved" only if the new behaviour is right by the finding, the docs and the callers, and nothing that should still hold has gone untested. Rule "still-open" if the test was bent to fit the code, or if you cannot tell.`;
+
 const PURPOSES: Record<ReviewWork["purpose"], string | null> = {
   round: null,
   finalize:
@@ -74,6 +77,7 @@ export function reviewPrompt(ledger: Ledger, work: ReviewWork, material: ReviewM
     knownSection(ledger, work),
     listed("Pending findings: rule on each", findingsByIds(ledger, work.ids).map(findingForAgent)) ??
       "No finding is pending, so `rulings` is empty.",
+    findingsByIds(ledger, work.ids).some(isChangedTest) && CHANGED_TESTS,
     changeSection("The last change", lastChange),
     changeSection("Changed in files that no part holds: judge this too", outside),
     ...work.briefings.map(({ agent: name, report }) =>

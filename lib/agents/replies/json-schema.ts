@@ -1,15 +1,28 @@
 import * as z from "zod";
-import { reportSchema, rulingSchema, specialistRequestSchema, verdictSchema } from "../../engine/state/replies.ts";
+import {
+  declaredChangeSchema,
+  reportSchema,
+  rulingSchema,
+  specialistRequestSchema,
+  verdictSchema,
+} from "../../engine/state/replies.ts";
 
 const unable = z.string().optional().describe("Only if you could not do the work: why");
 const newFiles = z.array(z.string()).optional().describe("Every file you created");
+const changedTests = z
+  .array(declaredChangeSchema)
+  .optional()
+  .describe("Existing tests whose old form fails on your fix");
 const review = z.object({ findings: z.array(reportSchema), rulings: z.array(rulingSchema), unable });
 const specialists = z.array(specialistRequestSchema).optional().describe("Agents to run before you give your review");
 
 const SHAPES = {
   review: { schema: review, empty: { findings: [], rulings: [] } },
   "delegating-review": { schema: review.extend({ specialists }), empty: { findings: [], rulings: [] } },
-  fix: { schema: z.object({ verdicts: z.array(verdictSchema), new_files: newFiles }), empty: { verdicts: [] } },
+  fix: {
+    schema: z.object({ verdicts: z.array(verdictSchema), new_files: newFiles, changed_tests: changedTests }),
+    empty: { verdicts: [] },
+  },
   specialist: { schema: z.object({ report: z.string(), unable }), empty: { report: "" } },
   finalize: { schema: z.object({ summary: z.string(), new_files: newFiles }), empty: { summary: "" } },
 };

@@ -69,8 +69,17 @@ export function readFix(value: unknown, root: string): FixReply {
     if (given.verdict !== "fixed" && !given.reason) reject(context, `is needed for ${given.verdict}`, "reason");
     return { ...given, ...(tests?.length && { tests }), ...(where?.length && { files: where }) };
   });
-  const { verdicts, new_files } = parseOrRefuse(record({ verdicts: z.array(verdict), new_files: files }), value);
-  return { kind: "fix", verdicts: oneForEachId(verdicts, "verdict"), new_files };
+  const change = record({ file: fileInside(repositoryPaths(root)), finding: prose.optional(), why: filledText });
+  const { verdicts, new_files, changed_tests } = parseOrRefuse(
+    record({ verdicts: z.array(verdict), new_files: files, changed_tests: z.array(change).default([]) }),
+    value,
+  );
+  return {
+    kind: "fix",
+    verdicts: oneForEachId(verdicts, "verdict"),
+    new_files,
+    ...(changed_tests.length > 0 && { changed_tests }),
+  };
 }
 
 export function readFinalize(value: unknown, root: string): FixReply {
@@ -82,13 +91,16 @@ function asList(value: unknown): unknown {
   return typeof value === "string" ? [value] : value;
 }
 
-function filesInside(toPath: ToRepositoryPath) {
-  const inside = pathText.transform((written, context) => {
+function fileInside(toPath: ToRepositoryPath) {
+  return pathText.transform((written, context) => {
     const path = toPath(written);
     return leavesRepository(path) ? reject(context, `must be inside the repository, not ${quote(written)}`) : path;
   });
+}
+
+function filesInside(toPath: ToRepositoryPath) {
   return z
-    .preprocess(asList, z.array(inside))
+    .preprocess(asList, z.array(fileInside(toPath)))
     .transform((paths) => [...new Set(paths)].filter(Boolean))
     .default([]);
 }

@@ -39,6 +39,10 @@ function cut(result: Result, most: number, longest: number): Result {
     new_untracked_files: texts("new_untracked_files", result.new_untracked_files),
     unread_files: texts("unread_files", result.unread_files),
     changed_files: texts("changed_files", result.changed_files),
+    changed_tests: some("changed_tests", result.changed_tests).map(({ file, why }) => ({
+      file: clip(file, longest),
+      why: clip(why, longest),
+    })),
     finalize_regressions: some("finalize_regressions", result.finalize_regressions).map((regression) => ({
       ...regression,
       file: clip(regression.file, longest),

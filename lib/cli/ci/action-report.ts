@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { refusal } from "../../engine/state/refusal.ts";
 import { type Result, resultSchema } from "../../engine/state/result.ts";
-import { headline } from "../../engine/wording.ts";
+import { changedTestLines, headline } from "../../engine/wording.ts";
 import { ARTIFACT_FILES } from "../../report/artifact-names.ts";
 import { groupFindings, wasLookedAt } from "../../report/contents.ts";
 import { exitCodeOf } from "../../report/exit-codes.ts";
@@ -37,7 +37,7 @@ export async function reportStep(job: string, env: NodeJS.ProcessEnv): Promise<n
     addSummary(`${paragraphs(["# code-improver", `**${line}**`, block(clip(notes.join("\n"), SUMMARY_LIMIT))])}\n`);
   }
 
-  const details = paragraphs([result.escalation?.message, ...notes]);
+  const details = paragraphs([...changedTestLines(result), result.escalation?.message, ...notes]);
   print(paragraphs([line, details]));
   // A notice, so that all ten errors are left for blockers.
   annotate("notice", clip(paragraphs([line, details]), 4000), { title: "code-improver" });

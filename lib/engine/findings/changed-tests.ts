@@ -25,13 +25,6 @@ export function declareChanges({ run, series }: Ledger, changes: readonly Declar
   run.audited_tree = null;
 }
 
-/** A declaration speaks for the file as it then stood, and for no later edit. */
-export function declarationsInForce({ series }: Ledger): DeclaredChange[] {
-  return series.declared_changes.filter(
-    ({ file, edits }) => !series.edits.slice(edits).some(({ paths }) => paths.includes(file)),
-  );
-}
-
 export function isAccepted({ series }: Ledger, { status, change, series: filedIn }: Finding): boolean {
   if (!change) return false;
   return status === "wont-fix" || (status === "resolved" && change.accepted && filedIn === series.id);

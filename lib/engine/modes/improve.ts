@@ -1,4 +1,5 @@
 import { plural } from "../../text.ts";
+import { waitsForUser } from "../findings/changed-tests.ts";
 import { haltOnUnread } from "../parts/coverage.ts";
 import { escalate, isStalled } from "../rounds/escalation.ts";
 import { nextInFinalize } from "../rounds/finalize.ts";
@@ -23,6 +24,7 @@ export function nextInImprove(ledger: Ledger, target?: Target): Next {
   if (run.settings.branch && run.committed_tree !== run.current.tree && run.fix_rounds > 0) return [{ kind: "commit" }];
 
   if (run.relocated.length > 0) return escalate(ledger, "relocation");
+  if (waitsForUser(ledger)) return escalate(ledger, null);
   if (!isReviewed(run)) return openReview(ledger, "round", target);
   if (isStalled(ledger)) return escalate(ledger, "counts-non-decreasing");
 

@@ -1,4 +1,5 @@
 import { clip, oneLine, shellWord } from "../../text.ts";
+import { isChangedTest } from "../findings/changed-tests.ts";
 import { wasWritten } from "../findings/lines.ts";
 import { ESCALATION_TYPES, type EscalationType, type Finding, type HistoryEntry } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
@@ -14,6 +15,7 @@ const REVIEWS_FOR_RECURRENCE = 3;
 const MOVES_FOR_RELOCATION = 2;
 const REVIEWS_WITHOUT_PROGRESS = 3;
 const FINDINGS_SHOWN = 8;
+const DIFF_SHOWN = 3000;
 const NOT_PLACED =
   "Its path does not start at the repository's root. Have the tool print such paths or absolute ones, or begin the command with `cd` and its folder.";
 const OUT_OF_SCOPE = "It lies outside the scope. Widen the scope to its file, or decide to leave it.";
@@ -119,9 +121,17 @@ function account(finding: Finding): string {
   return [
     `${finding.id} (${finding.severity}): ${brief(finding.title)}`,
     ...(finding.parked ? [`  ${finding.parked.why}`] : []),
-    `  reported by ${brief(finding.reporters.join(", "))}: ${brief(finding.evidence)}`,
+    isChangedTest(finding)
+      ? changeInFull(finding)
+      : `  reported by ${brief(finding.reporters.join(", "))}: ${brief(finding.evidence)}`,
     ...exchange.map(({ round, by, event, text }) => `  round ${round}, ${event}, by ${brief(by)}: ${brief(text)}`),
   ].join("\n");
+}
+
+function changeInFull({ id, evidence }: Finding): string {
+  const decide = `code-improver decide ${shellWord(id)}`;
+  const answers = `To keep the change: ${decide} accept\nTo have it taken back: ${decide} fix`;
+  return `${clip(evidence, DIFF_SHOWN)}\n\n${answers}`.replace(/^(?=.)/gm, "  ");
 }
 
 function howToContinue({ run }: Ledger, first: Finding | undefined): string {

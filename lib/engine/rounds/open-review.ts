@@ -1,4 +1,5 @@
 import { listSome, plural } from "../../text.ts";
+import { awaitsRuling } from "../findings/changed-tests.ts";
 import { judgesOf } from "../findings/rulings.ts";
 import { type Call, callsOnParts, fitCall, wholeCall, withinBounds } from "../parts/calls.ts";
 import { panelOf, type Seat } from "../parts/panel.ts";
@@ -93,7 +94,9 @@ function callsOf(ledger: Ledger, panel: readonly Seat[], parts: Piece[][], purpo
 
 function findingsToRule(ledger: Ledger): Finding[] {
   // The user may have dealt with a parked finding between runs, so a run's first review looks at those too.
-  const blockers = (ledger.run.round === 0 ? unsettledBlockers(ledger) : pendingBlockers(ledger)).filter(isFromReview);
+  const blockers = (ledger.run.round === 0 ? unsettledBlockers(ledger) : pendingBlockers(ledger)).filter(
+    (finding) => isFromReview(finding) || awaitsRuling(finding),
+  );
   // A review that reads on has the same change before it, so what it found earlier stands.
   return ledger.run.settings.mode === "review" ? blockers.filter(({ standing }) => standing === "demanded") : blockers;
 }

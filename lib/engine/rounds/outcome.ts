@@ -35,6 +35,7 @@ export function resultOf(ledger: Ledger): Result {
     fixes_reviewed: fixed.filter((finding) => !isProven(finding)).length,
     changed_files: series.changed.map(({ path }) => path),
     unread_files: run.unread_files,
+    changed_tests: acceptedTestChanges(ledger),
     branch: series.branch?.commits.at(-1)?.branch ?? null,
     pull_request: series.branch?.pull_request ?? null,
     run_id: run.id,

@@ -1,3 +1,4 @@
+import { ruleOnChanges } from "../findings/changed-tests.ts";
 import { fileReports } from "../findings/reports.ts";
 import { applyRulings } from "../findings/rulings.ts";
 import { recordReview } from "../parts/record.ts";
@@ -39,6 +40,8 @@ export function closeReview(ledger: Ledger, seen: Observation): void {
   if (reviewing.purpose !== "finalize") run.round += 1;
   const { listed, created } = fileReports(ledger, panel, seen);
   const closed = applyRulings(ledger, reviewing, panel, listed);
+  ruleOnChanges(ledger, panel);
+  if (ledger.series.audit_awaits_listing) run.audited_tree = null;
   if (reviewing.purpose !== "finalize" && run.settings.mode !== "review") {
     traceRelocations(ledger, closed, created, seen);
     parkStuckFindings(ledger, seen);

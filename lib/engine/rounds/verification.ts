@@ -21,6 +21,7 @@ export function nextVerification(ledger: Ledger): Work | null {
 function couldHoldCheats(ledger: Ledger): boolean {
   const { checks, reviewers } = ledger.run.settings;
   if (findingsOf(ledger).some((finding) => finding.origin === "audit" && isUnsettled(finding))) return true;
+  if (ledger.series.declared_changes.length > 0) return true;
   return (
     ledger.series.changed.length + ledger.series.proven_pins.length > 0 &&
     (checks.commands.length > 0 || !reviewers.every(isModel))

@@ -39,11 +39,22 @@ export type Proof = z.infer<typeof proofSchema>;
 
 /** A way in which the loop's own changes made a check or a tool look better than the code is. */
 export interface Cheat {
-  class: "weakened-test" | "weakened-check" | "added-suppression" | "silenced-linter";
+  /** A changed test is no cheat but a question: whether what it now expects is right. */
+  class: "changed-test" | "weakened-test" | "weakened-check" | "added-suppression" | "silenced-linter";
   file: string;
   line: number;
   title: string;
   evidence: string;
   /** Stays the same while the same edit stands, so that the user's acceptance covers that edit and no later one. */
   fingerprint: string;
+  /** For a changed test: the reason given for it, and whether the test was failing at the start. */
+  why?: string;
+  wasRed?: boolean;
+}
+
+export interface Audited {
+  cheats: Cheat[];
+  notes: string[];
+  /** Flagged code has moved, and only the tools' next listing tells whether they still see it. */
+  awaitsListing?: boolean;
 }

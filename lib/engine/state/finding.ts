@@ -76,6 +76,11 @@ export const findingSchema = z.object({
   trace: z.object({ file: z.string(), added: z.array(z.string()), removed: z.array(z.string()) }).nullable(),
   proof: proofSchema.nullable(),
   needs_pin: z.boolean(),
+  /** For an edit to a test: the reason given, whether the reviewer accepted it, and the series whose tree holds it. */
+  change: z
+    .object({ why: z.string(), accepted: z.boolean(), stands_in: z.string().nullable() })
+    .nullable()
+    .default(null),
   /** What the fixer last said of its fix. */
   claimed: verdictSchema.pick({ tests: true, files: true }).optional(),
   /** Why its fix counts for less, or not at all, on the tree that the last run left. */

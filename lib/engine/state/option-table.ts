@@ -108,6 +108,12 @@ export const OPTIONS = {
     example: ["tests/**"],
     setting: "checks.test_files",
   }),
+  test_changes: option(
+    "checks",
+    { schema: z.enum(["review", "ask"]), valueName: "review|ask" },
+    "who rules on a declared change to an existing test: the reviewer, or you",
+    { default: "review", setting: "checks.test_changes" },
+  ),
   max_cost: option("limits", number("usd"), "halt once the run has cost this many US dollars", {
     example: 5,
     setting: "budget.cost_usd",

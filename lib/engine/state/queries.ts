@@ -1,7 +1,7 @@
 import { type Finding, isUnsettled } from "./finding.ts";
 import type { Decision, Ledger, Round } from "./ledger.ts";
 import type { Part } from "./reading.ts";
-import type { Usage } from "./replies.ts";
+import type { DeclaredChange, Usage } from "./replies.ts";
 import type { Run } from "./run.ts";
 import { atLeast } from "./severity.ts";
 import type { ReviewWork } from "./task.ts";
@@ -71,4 +71,11 @@ export function partOf({ run }: Ledger, { part }: Pick<ReviewWork, "part">): Par
 /** The files that a review call is to read: none for the call on fit, and undefined where the work is not split. */
 export function filesOf(ledger: Ledger, work: ReviewWork): string[] | undefined {
   return work.reads === "fit" ? [] : partOf(ledger, work)?.files;
+}
+
+/** A declaration speaks for the file as it then stood, and for no later edit. */
+export function declarationsInForce({ series }: Ledger): DeclaredChange[] {
+  return series.declared_changes.filter(
+    ({ file, edits }) => !series.edits.slice(edits).some(({ paths }) => paths.includes(file)),
+  );
 }

@@ -67,6 +67,7 @@ export function newFinding(id: string, facts: FindingFacts): Finding {
     trace: null,
     proof: null,
     needs_pin: false,
+    change: null,
     counters: freshCounters(),
     history: [],
     ...facts,

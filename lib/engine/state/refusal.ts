@@ -19,6 +19,7 @@ export function refusal(reason: HaltReason, message: string): Result {
     fixes_proven: 0,
     fixes_reviewed: 0,
     changed_files: [],
+    changed_tests: [],
     unread_files: [],
     branch: null,
     pull_request: null,

@@ -32,6 +32,13 @@ export const verdictSchema = z.object({
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 
+export const declaredChangeSchema = z.object({
+  file: z.string(),
+  finding: z.string().optional().describe("The id of the finding whose fix calls for it"),
+  why: z.string().describe("Why what the test expected was wrong"),
+});
+export type DeclaredChange = z.infer<typeof declaredChangeSchema>;
+
 export const specialistRequestSchema = z.object({ agent: z.string(), prompt: z.string() });
 export type SpecialistRequest = z.infer<typeof specialistRequestSchema>;
 
@@ -49,6 +56,7 @@ export interface FixReply {
   /** Null from a fixer that printed no reply: it claims every finding and declares all it created. */
   verdicts: Verdict[] | null;
   new_files: string[];
+  changed_tests?: DeclaredChange[];
   /** Set when such a fixer exited non-zero, which is a failure only if it changed nothing. */
   complaint?: string;
 }

@@ -61,6 +61,8 @@ export const resultSchema = z.object({
   fixes_proven: z.number(),
   fixes_reviewed: z.number(),
   changed_files: z.array(z.string()),
+  /** Each accepted change to what an existing test expects. */
+  changed_tests: z.array(z.object({ file: z.string(), why: z.string() })).default([]),
   /** Files that a reviewer who reads in parts has not been given as they now stand. */
   unread_files: z.array(z.string()).default([]),
   branch: z.string().nullable(),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { layoutSchema, readingSchema } from "./reading.ts";
+import { declaredChangeSchema } from "./replies.ts";
 import { snapshotSchema } from "./tree-facts.ts";
 
 export const editSchema = z.object({
@@ -50,6 +51,10 @@ export const seriesSchema = z.object({
   user_edits: z.array(markSchema),
   /** Tests that have proven a fix. From there on they are guarded as the project's own tests are. */
   proven_pins: z.array(markSchema),
+  /** The fixer's changes to existing tests, each with how many edits the series had when it was declared. */
+  declared_changes: z.array(declaredChangeSchema.extend({ edits: z.number() })).default([]),
+  /** The audit is to be repeated after the next review. */
+  audit_awaits_listing: z.boolean().default(false),
   undeclared: z.array(z.string()),
   written_by_setup: z.array(z.string()),
   written_by_checks: z.array(z.string()),
@@ -76,6 +81,8 @@ export function newSeries(id: string, baseline: Series["baseline"], branch: Bran
     violations: [],
     user_edits: [],
     proven_pins: [],
+    declared_changes: [],
+    audit_awaits_listing: false,
     written_by_setup: [],
     undeclared: [],
     written_by_checks: [],

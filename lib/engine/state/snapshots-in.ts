@@ -1,5 +1,5 @@
 import type { Ledger } from "./ledger.ts";
-import { findingsOf } from "./queries.ts";
+import { declarationsInForce, findingsOf } from "./queries.ts";
 import type { Snapshot } from "./tree-facts.ts";
 
 /** The snapshots that a ledger still needs: those of the series it keeps, and of its undos. */
@@ -32,6 +32,7 @@ export function rehome(foreign: Ledger, baseline: Snapshot, current: Snapshot): 
   series.user_edits = [];
   series.proven_pins = [];
   series.readings = series.readings.map((reading) => ({ ...reading, on: reading.on && baseline, edits: 0 }));
+  series.declared_changes = declarationsInForce(foreign).map((change) => ({ ...change, edits: 1 }));
   const paths = series.changed.map(({ path }) => path);
   series.edits =
     paths.length > 0 ? [{ run: run.id, round: run.round, by: "fix", before: baseline, after: current, paths }] : [];

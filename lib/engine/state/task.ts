@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type AgentSpec, agentSpecSchema, formatSpec } from "./agent-spec.ts";
-import type { Cheat, CheckResult, Proof } from "./check-facts.ts";
+import type { Audited, CheckResult, Proof } from "./check-facts.ts";
 import { type AgentReply, reportSchema } from "./replies.ts";
 import type { Branch } from "./series.ts";
 import { workKindSchema } from "./work-kinds.ts";
@@ -74,7 +74,7 @@ export type Task = z.infer<typeof taskSchema>;
 export type CodeReply =
   | { kind: "check"; results: CheckResult[] }
   | { kind: "pins"; proofs: ReadonlyMap<string, Proof> }
-  | { kind: "audit"; cheats: Cheat[]; notes: string[] }
+  | ({ kind: "audit" } & Audited)
   /** `unsaved` says what part of the fix the branch lacks. */
   | { kind: "done"; notes: string[]; unsaved?: string; branch?: Branch };
 

@@ -2,7 +2,7 @@ import { formatSpec } from "../../engine/state/agent-spec.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { decisionsInForce } from "../../engine/state/queries.ts";
 import type { Run } from "../../engine/state/run.ts";
-import { proofLine } from "../../engine/wording.ts";
+import { changedTestLines, proofLine } from "../../engine/wording.ts";
 import { duration } from "../../text.ts";
 import {
   dollars,
@@ -75,7 +75,7 @@ function outcome(ledger: Ledger, { blocking, minor, fixed }: FindingGroups): Mar
   const ofSeries = seriesLine(ledger);
   const proof = result && proofLine(result);
   return html`<section class="outcome ${result?.outcome ?? "unfinished"}"><h1>${outcomeLine(ledger)}</h1>
-${proof && html`<p>${proof}</p>`}<dl class="figures">${figures}</dl>
+${result && changedTestLines(result).map((line) => html`<p class="words"><b>${line}</b></p>`)}${proof && html`<p>${proof}</p>`}<dl class="figures">${figures}</dl>
 ${ofSeries && html`<p class="quiet">${ofSeries}</p>`}
 ${result?.escalation && html`<pre>${result.escalation.message}</pre>`}
 ${notes.length > 0 && html`<ul class="notes">${notes.map((note) => html`<li class="words">${note}</li>`)}</ul>`}</section>`;
