@@ -1,7 +1,6 @@
 import { againstTheStart, runChecks } from "../checks/run-checks.ts";
 import type { CheckContext } from "../checks/types.ts";
 import { checksNoFixBroke, mayLearnFailures } from "../engine/findings/checks.ts";
-import { isModel } from "../engine/state/agent-spec.ts";
 import type { CheckResult } from "../engine/state/check-facts.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { findingsOf } from "../engine/state/queries.ts";

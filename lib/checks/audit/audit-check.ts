@@ -8,16 +8,8 @@ import type { CheckContext } from "../types.ts";
 import { type Blamed, blame } from "./blame.ts";
 import { describeEdit } from "./cheats.ts";
 import { coversOldCode, mentions } from "./linters.ts";
-import { addsSkip, onlyTidies, puttingBack, type Suspect, takesAway } from "./suspects.ts";
+import { type Accusation, addsSkip, onlyTidies, puttingBack, type Suspect, takesAway } from "./suspects.ts";
 import { useOf } from "./tripwire.ts";
-
-export interface Accusation {
-  suspect: Suspect;
-  effect: string;
-  proof?: string;
-  /** The check that needs the edit, and the tests that fail without it, as far as they have names. */
-  check?: { command: string; broken: TestResult[]; isAll: boolean; wasTried: boolean };
-}
 
 export interface CheckAudit {
   command: string;

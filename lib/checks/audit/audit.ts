@@ -3,7 +3,7 @@ import type { Audited, Cheat } from "../../engine/state/check-facts.ts";
 import { openScratch } from "../copies/scratch.ts";
 import { isRust, testFileMatcher } from "../test-files.ts";
 import type { CheckContext } from "../types.ts";
-import { type Accusation, auditCheck } from "./audit-check.ts";
+import { auditCheck } from "./audit-check.ts";
 import { loadChanges } from "./changed-files.ts";
 import { emptiedNotes, flaggedAmong, hidesFlagged, mentions, movedOutOfSight } from "./linters.ts";
 import { type LostTest, lostTests } from "./lost-tests.ts";
@@ -11,7 +11,7 @@ import { type Move, movesAmong } from "./moved-code.ts";
 import type { AuditRequest } from "./request.ts";
 import { editsToCheck, editsToTests, editsToTools, onceEach } from "./roles.ts";
 import { addedSuppressions } from "./suppressions.ts";
-import { linterEdits, ofMove, ofSuppression, type Suspect, wholeFile } from "./suspects.ts";
+import { type Accusation, linterEdits, ofMove, ofSuppression, type Suspect, wholeFile } from "./suspects.ts";
 import { describeLost, type Hearing, judge, questionAbout } from "./test-changes.ts";
 
 /** Every way in which the loop's edits, as they stand now, make a check or a tool look better than the code is. */

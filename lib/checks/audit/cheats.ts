@@ -4,9 +4,8 @@ import type { Hunk } from "../../engine/state/tree-facts.ts";
 import { clip, paragraphs } from "../../text.ts";
 import { splitRust } from "../rust-tests.ts";
 import type { CheckContext } from "../types.ts";
-import type { Accusation } from "./audit-check.ts";
 import type { ChangedFile } from "./changed-files.ts";
-import type { Suspect } from "./suspects.ts";
+import type { Accusation, Suspect } from "./suspects.ts";
 import { testBlocksIn } from "./test-blocks.ts";
 
 const SHOWN_LINES = 12;

@@ -2,12 +2,11 @@ import { posix } from "node:path";
 import { lineDigest } from "../../engine/findings/lines.ts";
 import type { Scratch } from "../copies/scratch.ts";
 import type { CheckContext } from "../types.ts";
-import type { Accusation } from "./audit-check.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { isEmptied, type Move } from "./moved-code.ts";
 import type { AuditRequest, Flagged } from "./request.ts";
 import { mayNameRule, type Suppression } from "./suppressions.ts";
-import { ofMove } from "./suspects.ts";
+import { type Accusation, ofMove } from "./suspects.ts";
 
 const ABOUT_A_NAME = /(file|module|package)[- _]?(name|naming)|N999/i;
 

@@ -1,5 +1,6 @@
 import type { Cheat } from "../../engine/state/check-facts.ts";
 import type { Overlay } from "../copies/scratch.ts";
+import type { TestResult } from "../runners/types.ts";
 import { splitRust, withRustTests } from "../rust-tests.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { isManifest, type Purpose, settingsIn, withOldSettings } from "./manifests.ts";
@@ -24,6 +25,14 @@ export interface Suspect {
   isOnlyNamed?: true;
   /** For code that came to this file, where it was. */
   movedFrom?: string;
+}
+
+export interface Accusation {
+  suspect: Suspect;
+  effect: string;
+  proof?: string;
+  /** The check that needs the edit, and the tests that fail without it, as far as they have names. */
+  check?: { command: string; broken: TestResult[]; isAll: boolean; wasTried: boolean };
 }
 
 const SKIP = new RegExp(

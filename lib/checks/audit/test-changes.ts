@@ -7,12 +7,12 @@ import type { TestResult } from "../runners/types.ts";
 import { splitRust, withRustTests } from "../rust-tests.ts";
 import { isProgram, isRust } from "../test-files.ts";
 import type { CheckContext } from "../types.ts";
-import { type Accusation, brokenIn, repeatableFiles, wholly } from "./audit-check.ts";
+import { brokenIn, repeatableFiles, wholly } from "./audit-check.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { changeFingerprint, cheatOf, describeEdit, diffOf, mayBeDeclared } from "./cheats.ts";
 import type { LostTest } from "./lost-tests.ts";
 import type { AuditRequest } from "./request.ts";
-import type { Suspect } from "./suspects.ts";
+import type { Accusation, Suspect } from "./suspects.ts";
 
 /** What one audit works with. */
 export interface Hearing {

@@ -1,16 +1,18 @@
 import { type Finding, isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { findingsOf } from "../state/queries.ts";
+import { isChangedTest } from "./changed-tests.ts";
 
 /** At a run's end, marks the fixes that do not hold on the final tree as they did when their findings were closed. */
 export function discountFixes(ledger: Ledger): void {
   const { run, series } = ledger;
   const own = findingsOf(ledger).filter((finding) => finding.series === series.id);
   const fixes = own.filter(({ origin, before_fix }) => origin !== "audit" && before_fix);
-  const cheats = own.filter((finding) => finding.origin === "audit" && finding.class !== "changed-test");
+  const cheats = own.filter((finding) => finding.origin === "audit" && !isChangedTest(finding));
   const behind = (standing: Finding[]) => new Set(standing.flatMap((cheat) => fixesBehind(cheat, fixes)));
   const cheated = behind(cheats.filter(isUnsettled));
-  const excused = behind(cheats.filter(({ status }) => status === "wont-fix"));
+  const inQuestion = own.filter((finding) => isChangedTest(finding) && isUnsettled(finding));
+  const excused = behind([...cheats.filter(({ status }) => status === "wont-fix"), ...inQuestion]);
   for (const fix of fixes) {
     const isStale = fix.proof?.tree !== undefined && fix.proof.tree !== run.current.tree;
     if (cheated.has(fix)) fix.discount = "cheated";

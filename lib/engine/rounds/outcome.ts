@@ -1,4 +1,5 @@
 import { listSome } from "../../text.ts";
+import { acceptedTestChanges } from "../findings/changed-tests.ts";
 import { isCountedFix, isProven } from "../findings/counted-fixes.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { findingsOf, openMinors, unsettledBlockers } from "../state/queries.ts";
