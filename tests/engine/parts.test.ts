@@ -247,6 +247,17 @@ describe("what grows with the work", () => {
     expect(Object.values(world.ledger.findings).filter(({ status }) => status === "open")).toHaveLength(50);
   });
 
+  it("the author of a plan gets a flood of findings in batches, within one round", () => {
+    const basics = {
+      mode: "plan",
+      target: "src/a.js",
+      plan: { from_draft: true, interview_used: false, panel: false },
+    };
+    const world = new World().begin({ basics }).review(Array.from({ length: 150 }, (_, at) => report(at + 1)));
+    expect([world.work.ids.length, world.fix("rejected").work.ids.length]).toEqual([100, 50]);
+    expect(world.fix("rejected").ledger.run.fix_rounds).toBe(1);
+  });
+
   it("the record of 5,000 files holds neither their names nor their text", () => {
     const world = new World();
     const pieces = Array.from({ length: 5000 }, (_, at) =>

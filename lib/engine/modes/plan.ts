@@ -1,6 +1,6 @@
 import { plural } from "../../text.ts";
 import { escalate } from "../rounds/escalation.ts";
-import { openFixRound } from "../rounds/fix-round.ts";
+import { nextBatch, openFixRound } from "../rounds/fix-round.ts";
 import { openReview } from "../rounds/open-review.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Next } from "../state/next.ts";
@@ -27,6 +27,7 @@ export function nextInPlan(ledger: Ledger): Next {
     );
     return null;
   }
+  if (run.batches.length > 0) return nextBatch(ledger);
   if (run.relocated.length > 0) return escalate(ledger, "relocation");
 
   const last = latestRound(ledger);

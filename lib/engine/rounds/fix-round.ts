@@ -12,6 +12,8 @@ import type { FixReply, Verdict } from "../state/replies.ts";
 import { type Work, workerOf } from "../state/task.ts";
 
 const BATCH_SIZE = 25;
+/** A plan is best revised in one go, so only a prompt's size sets this. */
+const PLAN_BATCH_SIZE = 100;
 
 type FixWork = Extract<Work, { kind: "fix" }>;
 
@@ -19,7 +21,8 @@ export function openFixRound(ledger: Ledger): Work[] {
   const { run } = ledger;
   const findings = pendingBlockers(ledger);
   const ids = findings.map(({ id }) => id);
-  run.batches = isModel(run.settings.fixer) && run.settings.mode === "improve" ? batchByFile(findings) : [ids];
+  const size = run.settings.mode === "plan" ? PLAN_BATCH_SIZE : BATCH_SIZE;
+  run.batches = isModel(run.settings.fixer) ? batchByFile(findings, size) : [ids];
   const round = latestRound(ledger);
   if (round) round.fix = { before: run.current, after: run.current, ids, rolled_back: false };
   return nextBatch(ledger);
@@ -30,13 +33,13 @@ export function nextBatch({ run }: Ledger): Work[] {
   return run.batches.slice(0, 1).map((ids) => ({ kind: "fix", agent: run.settings.fixer, ids }));
 }
 
-function batchByFile(findings: readonly Finding[]): string[][] {
+function batchByFile(findings: readonly Finding[], size: number): string[][] {
   const batches: string[][] = [];
   for (const ofFile of groupBy(findings, ({ file }) => file).values()) {
-    for (let start = 0; start < ofFile.length; start += BATCH_SIZE) {
-      const ids = ofFile.slice(start, start + BATCH_SIZE).map(({ id }) => id);
+    for (let start = 0; start < ofFile.length; start += size) {
+      const ids = ofFile.slice(start, start + size).map(({ id }) => id);
       const last = batches.at(-1);
-      if (last && last.length + ids.length <= BATCH_SIZE) last.push(...ids);
+      if (last && last.length + ids.length <= size) last.push(...ids);
       else batches.push(ids);
     }
   }
