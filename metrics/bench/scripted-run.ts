@@ -31,14 +31,14 @@ export class ScriptedRun {
     private readonly time: Stopwatch,
   ) {}
 
-  /** The fixer is a command, since that gets all its findings in one step. */
+  /** Both agents are commands, since a command gets all its findings in one step. */
   static async start({ root }: Repository, time: Stopwatch): Promise<ScriptedRun> {
     const plan = await planImprove(
       {
         cwd: root,
         target: "src",
         source: "flags",
-        options: { reviewer: ["claude"] },
+        options: { reviewer: ["command:never-called"] },
         defaultFixer: { kind: "command", command: "never-called" },
       },
       "checkout",
@@ -66,7 +66,11 @@ export class ScriptedRun {
     const { task, ids } = this.pending("fix");
     if (verdict === "fixed") rewriteLines(this.address.repository.root, findingsByIds(this.ledger, ids));
     const verdicts: FixReply["verdicts"] = ids.map((id) => ({ id, verdict, reason: "The input is checked first." }));
-    return this.answer(task, { kind: "fix", verdicts, new_files: [] });
+    const ms = this.answer(task, { kind: "fix", verdicts, new_files: [] });
+    // The audit that follows a change is no step of the findings'.
+    const [next] = this.ledger.run.pending;
+    if (next?.work.kind === "audit") this.answer(next, { kind: "audit", cheats: [], notes: [] });
+    return ms;
   }
 
   async stop(): Promise<void> {
