@@ -87,7 +87,9 @@ async function look({ address, ledger }: Stored, event: Event): Promise<Circumst
   try {
     const tree = await treeOf(address.repository, ledger.run);
     const seen = await observe(tree, ledger, reports);
-    const target = await surveyAtStep({ address, tree, settings: ledger.run.settings }, seen);
+    // While other calls are at work, no review opens and the run does not end.
+    const isLast = event.kind === "stop" || ledger.run.pending.length === 1;
+    const target = isLast ? await surveyAtStep({ address, tree, settings: ledger.run.settings }, seen) : undefined;
     return { ...seen, target, notes: [...seen.notes, ...(await followIgnoredFiles(ledger.run, event))] };
   } catch (error) {
     return { problem: messageOf(error) };
