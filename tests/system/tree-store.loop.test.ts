@@ -15,8 +15,8 @@ const objectsIn = (store) =>
 /** A process that takes snapshots and prunes until it is killed. */
 async function startWorker(root, store) {
   const program = `
-    import { findRepository } from "./lib/tree/repository.ts";
-    import { openTree } from "./lib/tree/working-tree.ts";
+    import { findRepository } from "./lib/system/git/repository.ts";
+    import { openTree } from "./lib/system/snapshots/working-tree.ts";
     const [root, store] = process.argv.slice(1);
     const tree = openTree(await findRepository(root), { store, protect: [], exclude: [] });
     console.log("ready");
