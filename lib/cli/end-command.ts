@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Ledger } from "../engine/state/ledger.ts";
 import { headline } from "../engine/wording.ts";
 import { EXIT } from "../report/exit-codes.ts";
 import { addressesIn } from "../store/ledger-address.ts";
@@ -11,6 +12,8 @@ import type { Repository } from "../system/snapshots/types.ts";
 import { listSome } from "../text.ts";
 import { chooseRuns } from "./lifecycle/choose-runs.ts";
 import { type EarlyEnd, type Ended, endRun } from "./lifecycle/end-run.ts";
+
+const JUST_NOW_MS = 120_000;
 
 const helpFor = (name: string) => `
 The run's changes stay, and the same command line carries on from there. Exit code 4 means that a process would not end.
@@ -28,14 +31,16 @@ export function defineEndCommand(command: Command, reason: EarlyEnd): void {
     .addHelpText("after", helpFor(command.name()))
     .action(async (name: string | undefined, { all = false, json }: { all?: boolean; json?: boolean }) => {
       const repository = await homeRepository(process.cwd());
-      const { ended, problems, survivors } = repository ? await endRuns(repository, name, all, reason) : NOTHING;
+      const { ended, stopped, problems, survivors } = repository
+        ? await endRuns(repository, name, all, reason)
+        : NOTHING;
       if (json) printJson({ ended: ended.map(summaryOf), survivors, problems });
-      else print(...(ended.length > 0 ? ended.flatMap(linesOf) : ["No run is under way."]), ...problems);
+      else print(...(ended.length > 0 ? ended.flatMap(linesOf) : [...stopped, "No run is under way."]), ...problems);
       if (survivors.length > 0) process.exitCode = EXIT.halted;
     });
 }
 
-const NOTHING = { ended: [], problems: [], survivors: [] };
+const NOTHING = { ended: [], stopped: [], problems: [], survivors: [] };
 
 async function endRuns(repository: Repository, name: string | undefined, all: boolean, reason: EarlyEnd) {
   const { stored, damaged } = readAll(repository);
@@ -48,7 +53,19 @@ async function endRuns(repository: Repository, name: string | undefined, all: bo
   // A run whose ledger cannot be read can take no further step, but its agents may still be working.
   const unread = addressesIn(repository).filter(({ key }) => !stored.some(({ address }) => address.key === key));
   const strays = damaged.length > 0 && name === undefined ? await Promise.all(unread.map(endProcesses)) : [];
-  return { ended, problems: damaged, survivors: [...ended.flatMap(({ survivors }) => survivors), ...strays.flat()] };
+  return {
+    ended,
+    stopped: stored.flatMap(({ ledger }) => justStopped(ledger)),
+    problems: damaged,
+    survivors: [...ended.flatMap(({ survivors }) => survivors), ...strays.flat()],
+  };
+}
+
+/** In Claude Code the workflow is stopped first, and that already cancels its run. */
+function justStopped({ run, result }: Ledger): string[] {
+  const isRecent = Date.now() - Date.parse(run.ended_at ?? "") < JUST_NOW_MS;
+  if (run.driver !== "workflow" || result?.halted !== "cancelled" || !isRecent) return [];
+  return [`Cancelled ${run.id} (${run.settings.mode} on ${run.settings.target}). Its changes and its ledger are kept.`];
 }
 
 function summaryOf({ ledger: { run, result } }: Ended) {
@@ -59,7 +76,9 @@ function linesOf({ ledger: { run, result }, survivors }: Ended): string[] {
   const { mode, target } = run.settings;
   const isElsewhere = run.driver === "cli" && ownerState(run.owner) === "unknown";
   return [
-    `Ended ${run.id} (${mode} on ${target}). ${result ? headline(result, mode) : "A newer run has taken its place."}`,
+    result?.halted === "cancelled"
+      ? `Cancelled ${run.id} (${mode} on ${target}), as you asked. It had NOT converged; run again to carry on.`
+      : `Ended ${run.id} (${mode} on ${target}). ${result ? headline(result, mode) : "A newer run has taken its place."}`,
     survivors.length > 0
       ? `These processes could not be ended: ${survivors.join(", ")}. End them yourself.`
       : isElsewhere

@@ -1,9 +1,11 @@
 import type { Ledger } from "../engine/state/ledger.ts";
 import type { Owner, Run } from "../engine/state/run.ts";
+import { addressOfTicket } from "../store/ledger-address.ts";
 import { withLock } from "../store/lock.ts";
 import { isSameWindow, isStale, ownerState } from "../store/owner.ts";
 import { readAll } from "../store/read.ts";
 import type { Repository } from "../system/snapshots/types.ts";
+import { notified } from "./notify.ts";
 import { stopLocked } from "./step.ts";
 
 export interface Competition {
@@ -18,12 +20,12 @@ export interface Competition {
  * this `key` (on any, without one) and, with `touchesTree`, any that writes in the user's tree.
  * No ledger is deleted, and a live run of another window is never touched.
  */
-export function settleCompetingRuns(
+export async function settleCompetingRuns(
   { repository, key }: { repository: Repository; key?: string },
   { touchesTree = false, newcomer }: { touchesTree?: boolean; newcomer?: Owner } = {},
 ): Promise<Competition> {
-  return withLock(repository, async () => {
-    const competition: Competition = { busy: null, abandoned: [] };
+  const competition: Competition = { busy: null, abandoned: [] };
+  await withLock(repository, async () => {
     for (const stored of readAll(repository).stored) {
       const { run, result } = stored.ledger;
       if (result) continue;
@@ -32,8 +34,12 @@ export function settleCompetingRuns(
       if (why) competition.abandoned.push(await stopLocked(stored, "abandoned", why));
       else if (isInTheWay) competition.busy = busyMessage(run);
     }
-    return competition;
   });
+  for (const ledger of competition.abandoned) {
+    const address = addressOfTicket(repository, ledger.run.id);
+    if (address) await notified(address, ledger);
+  }
+  return competition;
 }
 
 function whyAbandoned(run: Run, isInTheWay: boolean, newcomer?: Owner): string | null {

@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../engine/state/ledger.ts";
+import { failure, UNKNOWN_USAGE } from "../engine/state/replies.ts";
 import type { Task } from "../engine/state/task.ts";
+import { messageOf } from "../errors.ts";
 import type { LedgerAddress } from "../store/ledger-address.ts";
 import { readStored } from "../store/read.ts";
 import { storedRevision } from "../store/revision.ts";
+import { notified } from "./notify.ts";
 import { perform } from "./perform.ts";
 import { step } from "./step.ts";
 
@@ -16,6 +19,8 @@ export interface DriveOptions {
   /** Ends the tasks in hand without handing in their replies; the caller then stops the run. */
   signal?: AbortSignal;
   onChange?: (ledger: Ledger) => void;
+  /** Throws if a task must not be performed, which then fails with that error. */
+  vet?: (ledger: Ledger, task: Task) => Promise<void>;
 }
 
 /**
@@ -29,7 +34,10 @@ export async function drive(address: LedgerAddress, first: Ledger, options: Driv
   const inHand = new Map<string, Promise<{ ticket: string; next: Ledger | null }>>();
 
   const attend = async (ledger: Ledger, task: Task) => {
-    const { reply, usage } = await perform(address, ledger, task, signal);
+    const refused = await options.vet?.(ledger, task).catch((error) => failure("unavailable", messageOf(error)));
+    const { reply, usage } = refused
+      ? { reply: refused, usage: UNKNOWN_USAGE }
+      : await perform(address, ledger, task, signal);
     return { ticket: task.ticket, next: signal.aborted ? ledger : await step(address, task.ticket, reply, usage) };
   };
 
@@ -52,7 +60,7 @@ export async function drive(address: LedgerAddress, first: Ledger, options: Driv
       ledger = next;
       if (ledger) onChange?.(ledger);
     }
-    return ledger;
+    return ledger && (await notified(address, ledger));
   } finally {
     leaving.abort();
     await Promise.allSettled(inHand.values());

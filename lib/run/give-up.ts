@@ -3,6 +3,7 @@ import { stillTree } from "../engine/state/observation.ts";
 import { transition } from "../engine/transition.ts";
 import { explained } from "../errors.ts";
 import type { LedgerAddress } from "../store/ledger-address.ts";
+import { notified } from "./notify.ts";
 import { stopRun } from "./step.ts";
 
 /** Halts a run whose step could not be taken. If even that cannot be saved, the ledger given back is in memory only. */
@@ -14,10 +15,11 @@ export async function giveUp(address: LedgerAddress, last: Ledger, error: unknow
     const notes = [
       "The last step is not saved and not counted here. Its edits are still in the tree; the next run judges them.",
     ];
-    return transition(
+    const halted = transition(
       last,
       { kind: "stop", reason: "task-failed", message },
       { now: new Date().toISOString(), seen: stillTree(last.run.current), ledgerTampered: false, controls: { notes } },
     );
+    return notified(address, halted);
   }
 }

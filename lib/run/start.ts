@@ -18,6 +18,7 @@ import { listSome, paragraphs } from "../text.ts";
 import { isSpentBranch, prepareBranch } from "./branch/prepare.ts";
 import { type Competition, settleCompetingRuns, writesInPlace } from "./competing-runs.ts";
 import { carryOver, lookAtStart } from "./inherit.ts";
+import { arrangeNotice, notified, notify } from "./notify.ts";
 import { pruneSnapshots } from "./prune.ts";
 import { saveStep } from "./save-step.ts";
 import { notesOnUnsplit, surveyAtStart } from "./survey-target.ts";
@@ -32,8 +33,12 @@ export interface Site extends Competition {
 }
 
 /** Begins a run: its ledger then holds its first tasks, or its result. Bad input throws before any file of the user's changes. */
-export function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
-  return atSite(plan, driver.owner, (site) => begin(plan, site, driver));
+export async function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
+  const started = await atSite(plan, driver.owner, (site) => begin(plan, site, driver));
+  if ("ledger" in started) return { ...started, ledger: await notified(started.address, started.ledger) };
+  const { refused } = started;
+  const note = plan.settings.notify && (await notify(plan.settings.notify, plan.repository.root, refused));
+  return note ? { refused: { ...refused, notes: [...refused.notes, note] } } : started;
 }
 
 export function atSite<Value>(
@@ -100,6 +105,7 @@ async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Started
   });
 
   return withLock(repository, async () => {
+    arrangeNotice(address, ledger.run);
     shelveRunFiles(outDir, isWhole(previous) ? previous.run.id : "imported");
     // The ledger that was taken in may hold fewer rounds than the stored one, so only the revision is carried over.
     const saved = await saveStep(address, stored && { ...stored.ledger, rounds: [] }, ledger);

@@ -17,6 +17,7 @@ import { readControls } from "../store/state-file.ts";
 import { treeOf } from "../store/work-tree.ts";
 import { readIfPresent } from "../system/files.ts";
 import { writeInside } from "../system/inside.ts";
+import { notified } from "./notify.ts";
 import { observe } from "./observe.ts";
 import { saveStep } from "./save-step.ts";
 import { surveyAtStep } from "./survey-target.ts";
@@ -63,10 +64,11 @@ async function withRun(
 ): Promise<Ledger | null> {
   // Taking the lock would make the store anew after a rollback.
   if (storedRevision(address) === null) return null;
-  return withLock(address.repository, async () => {
+  const ledger = await withLock(address.repository, async () => {
     const stored = readStored(address);
     return stored?.ledger.run.id === runId ? work(stored) : null;
   });
+  return ledger && notified(address, ledger);
 }
 
 async function apply(stored: Stored, event: Event): Promise<Ledger> {

@@ -6,6 +6,7 @@ import { ifThere, namesIn } from "./disk.ts";
 import { cannotWrite } from "./files.ts";
 import { poll } from "./poll.ts";
 import { identify, isAlive } from "./process/identity.ts";
+import { hasOwnProcessIds } from "./sandbox.ts";
 
 const STALE_MS = 20_000;
 const PATIENCE_MS = 180_000;
@@ -23,7 +24,7 @@ export async function holding<Value>(path: string, work: () => Promise<Value>, o
       const held = `Another code-improver process has held ${path} for minutes.`;
       if (!unlock) throw new InputError(held, "Let it finish, or end it, and run again.");
       for (const earlier of holdersOf(path)) rmSync(earlier.mark, { force: true });
-      writeFileSync(mark, "");
+      if (!hasOwnProcessIds()) writeFileSync(mark, "");
     } catch (error) {
       if (!optional) throw error;
     }
@@ -44,7 +45,7 @@ async function tryLock(path: string): Promise<(() => Promise<void>) | null> {
   }
   // Spares a wait for the lock to go stale. Only the one waiter that removes the holder's mark may remove the lock.
   const dead = holdersOf(path).find((holder) => !isAlive(holder));
-  if (!dead) return null;
+  if (!dead || hasOwnProcessIds()) return null;
   ifThere(() => {
     unlinkSync(dead.mark);
     rmSync(path, { recursive: true, force: true });

@@ -27,7 +27,7 @@ describe("the thin skills in Claude Code", () => {
   it.each([
     ["status", "reviewing"],
     ["doctor", "✓ Hooks fail open"],
-    ["cancel", "Halted (cancelled)"],
+    ["cancel", "Cancelled ci-"],
   ])("%s runs its own command unasked, and no other", async (skill, output) => {
     const repo = flawed();
     await begin(repo);

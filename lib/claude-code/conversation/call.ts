@@ -6,8 +6,9 @@ import { EXIT } from "../../report/exit-codes.ts";
 import { reloadIfChanged } from "../../run/drive.ts";
 import { textOf } from "../../system/disk.ts";
 import { poll } from "../../system/poll.ts";
+import { isSandboxed } from "../../system/sandbox.ts";
 import { clip, paragraphs } from "../../text.ts";
-import { type Conversation, conversationIn, readMarker, rootsAbove, writeMarker } from "./marker.ts";
+import { type Conversation, conversationIn, type Marker, readMarker, rootsAbove, writeMarker } from "./marker.ts";
 import { runnerFile } from "./runner-files.ts";
 import { awaitsReviewers, ensureWorker, hasWorker } from "./worker.ts";
 
@@ -30,6 +31,11 @@ export async function callRound(conversation: Conversation, round: number, waitM
   const { address, ledger: first } = conversation;
   const deadline = Date.now() + waitMs;
   if (awaitsReviewers(first, round)) {
+    // A reviewer started here would have no network, and would end with this command.
+    if (isSandboxed()) {
+      markInConversation(first, { sandboxed: true });
+      return { text: "End your turn now. The Stop hook will call the reviewers and say what comes next.", code: 0 };
+    }
     await ensureWorker(conversation);
     await poll(() => !hasWorker(address), POLL_MS, deadline - Date.now());
   }
@@ -39,7 +45,8 @@ export async function callRound(conversation: Conversation, round: number, waitM
   if (!ledger) return { text: "The run has been replaced by a newer one, or rolled back.", code: EXIT.halted };
   if (!awaitsReviewers(ledger, round)) return { text: paragraphs([standing(ledger), END_TURN]), code: 0 };
   if (isAtWork) {
-    countAsProgress(ledger);
+    // Waiting for a slow reviewer is not being stuck.
+    markInConversation(ledger, { continuations: 0 });
     return { text: "The reviewers are still at work. Run the same command again to go on waiting.", code: 0 };
   }
   const log = clip(textOf(runnerFile(ledger, "log")).trim(), 4000);
@@ -56,9 +63,8 @@ function standing(ledger: Ledger): string {
   return round ? `${roundLine(round)} open.` : "No review is due yet.";
 }
 
-/** Waiting for a slow reviewer is not being stuck. */
-function countAsProgress({ run }: Ledger): void {
+function markInConversation({ run }: Ledger, change: Partial<Marker>): void {
   const { session } = run.owner;
   const marker = session === null ? null : readMarker(run.repo_root, session);
-  if (session && marker?.run === run.id) writeMarker(run.repo_root, session, { ...marker, continuations: 0 });
+  if (session && marker?.run === run.id) writeMarker(run.repo_root, session, { ...marker, ...change });
 }

@@ -7,6 +7,7 @@ import { readStored } from "../../store/read.ts";
 import { readUntracked } from "../../store/tracked.ts";
 import { findRepository } from "../../system/git/repository.ts";
 import { removeInside, writeInside } from "../../system/inside.ts";
+import { isSandboxed } from "../../system/sandbox.ts";
 import { tryJson } from "../../text.ts";
 
 const MARKERS_FOLDER = `${STATE_FOLDER}/.conversations`;
@@ -21,6 +22,8 @@ const markerSchema = z.object({
   revision: z.number(),
   continuations: z.number(),
   summary_asked: z.boolean(),
+  /** The shell is sandboxed, so the Stop hook starts the reviewers. */
+  sandboxed: z.boolean().default(false),
 });
 export type Marker = z.infer<typeof markerSchema>;
 
@@ -30,7 +33,7 @@ export interface Conversation {
 }
 
 export function newMarker({ run }: Ledger): Marker {
-  return { run: run.id, revision: 0, continuations: 0, summary_asked: false };
+  return { run: run.id, revision: 0, continuations: 0, summary_asked: false, sandboxed: isSandboxed() };
 }
 
 export function readMarker(root: string, session: string): Marker | null {

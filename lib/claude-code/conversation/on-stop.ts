@@ -17,7 +17,7 @@ import {
   sessionSchema,
   writeMarker,
 } from "./marker.ts";
-import { hasWorker } from "./worker.ts";
+import { hasWorker, reviewFromHook } from "./worker.ts";
 
 const MOST_CONTINUATIONS = 3;
 
@@ -59,7 +59,8 @@ export async function onStop(input: unknown): Promise<StopOutput | null> {
 }
 
 async function advance(before: Turn): Promise<StopOutput | null> {
-  const ledger = await handIn(before);
+  const handed = await handIn(before);
+  const ledger = handed && before.marker.sandboxed ? await reviewFromHook({ ...before, ledger: handed }) : handed;
   if (!ledger) return null;
   const turn = { ...before, ledger };
   if (ledger.result) return conclude(turn, ledger.result);

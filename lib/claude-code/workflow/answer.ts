@@ -6,6 +6,7 @@ import type { Task } from "../../engine/state/task.ts";
 import { roundLine } from "../../engine/wording.ts";
 import { messageOf } from "../../errors.ts";
 import { reloadIfChanged } from "../../run/drive.ts";
+import { notified } from "../../run/notify.ts";
 import { stopRun } from "../../run/step.ts";
 import type { LedgerAddress } from "../../store/ledger-address.ts";
 import { clip, oneLine, printable } from "../../text.ts";
@@ -34,7 +35,7 @@ export async function nextAnswer(address: LedgerAddress, first: Ledger | null): 
   for (let ledger = first; ledger; ledger = reloadIfChanged(address, ledger)) {
     const isLast = ledger.result !== null || dueInHost(ledger).length > 0 || Date.now() >= deadline;
     await superviseWorkers(address, ledger, isLast);
-    if (isLast) return answerFor(address, ledger);
+    if (isLast) return answerFor(address, await notified(address, ledger));
     await sleep(POLL_MS);
   }
   return superseded();

@@ -41,10 +41,12 @@ export function define(command: Command): void {
       process.exitCode = answer.code;
     });
 
-  roundCommand(command, "work").action(async (runId: string, round: number) => {
-    const progress = new Progress();
-    await workRound(await requireConversation(process.cwd(), runId), round, (ledger) => progress.show(ledger));
-  });
+  roundCommand(command, "work")
+    .option("--recheck")
+    .action(async (runId: string, round: number, flags: { recheck?: boolean }) => {
+      const progress = new Progress();
+      await workRound(await requireConversation(process.cwd(), runId), round, (ledger) => progress.show(ledger), flags);
+    });
 }
 
 async function typedArguments(command: Command): Promise<{ rest: string; flags: Record<string, unknown> }> {

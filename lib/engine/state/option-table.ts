@@ -136,6 +136,9 @@ export const OPTIONS = {
     "minutes to wait out a rate limit before halting",
     { default: 0, example: 30, setting: "rate_limit_wait_minutes" },
   ),
+  notify: option("limits", command, "a command to run at any ending, with the result as JSON on stdin", {
+    example: "notify-send code-improver",
+  }),
   finalize: option("loop", { schema: finalizeSchema.partial() }, "the parts of the finalize pass", {
     example: { version_bump: false, narration_strip: true, docs_pass: true },
     setting: false,

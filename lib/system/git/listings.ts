@@ -1,5 +1,7 @@
 import { nullOn } from "../../errors.ts";
+import { statInside } from "../inside.ts";
 import { joinNul, splitNul } from "../names.ts";
+import { isPlaceholder } from "../sandbox.ts";
 import { GitError, type GitOptions, gitBytes, tryGit, tryGitSync } from "./git.ts";
 
 const VISIBLE = ["--cached", "--others", "--exclude-standard"];
@@ -64,7 +66,7 @@ export async function changedSince(root: string, mergeBase: string): Promise<Cha
     listed(root, ["ls-files", "-z", "--modified"]),
     listed(root, ["ls-files", "-z", "--others", "--exclude-standard"]),
   ]);
-  const untracked = others.filter((path) => !path.endsWith("/"));
+  const untracked = others.filter((path) => !path.endsWith("/") && !isPlaceholder(path, statInside(root, path)));
   return { committed, tracked: [...new Set([...staged, ...unstaged])], untracked };
 }
 

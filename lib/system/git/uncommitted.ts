@@ -1,5 +1,6 @@
 import { statInside } from "../inside.ts";
 import { joinNul, splitNul } from "../names.ts";
+import { isPlaceholder } from "../sandbox.ts";
 import { type GitOptions, git, gitBytes } from "./git.ts";
 
 export interface UncommittedQuery {
@@ -32,7 +33,8 @@ export async function uncommittedKinds(root: string, query: UncommittedQuery = {
   // Untracked entries come last, and overrule the deletion of a file that has only left the index.
   for (const entry of splitNul(status)) {
     const [, changed, unmerged, path] = ENTRY.exec(entry) ?? [];
-    if (path !== undefined) kinds.set(path, kindOf(root, path, changed ?? unmerged));
+    if (path === undefined || (entry.startsWith("?") && isPlaceholder(path, statInside(root, path)))) continue;
+    kinds.set(path, kindOf(root, path, changed ?? unmerged));
   }
   return kinds;
 }

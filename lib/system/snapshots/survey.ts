@@ -3,6 +3,7 @@ import { listSome } from "../../text.ts";
 import { ifThere, isRecent, stampOf, statOf } from "../disk.ts";
 import { MAX_STORED_FILE_BYTES, MEBIBYTE } from "../limits.ts";
 import { childOf, onDisk } from "../names.ts";
+import { isPlaceholder } from "../sandbox.ts";
 import { namesOf, type Walk } from "./walk.ts";
 
 /** What git's index cannot say about the files. */
@@ -29,7 +30,7 @@ export function surveyFiles(survey: Survey, root: string, paths: readonly string
   const storable: string[] = [];
   for (const path of paths) {
     const stats = statOf(onDisk(root, path));
-    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) {
+    if (!stats || isPlaceholder(path, stats) || !(stats.isFile() || stats.isSymbolicLink())) {
       survey.dropped.push(path);
     } else if (stats.size > MAX_STORED_FILE_BYTES || gitRefuses(path, stats) || !isReadable(path, stats)) {
       survey.dropped.push(path);
@@ -69,7 +70,7 @@ export function surveyIgnored(root: string, { listings }: Walk): [string, string
     for (const name of namesOf(listing.ignoredFiles)) {
       const path = childOf(folder, name);
       const stats = statOf(onDisk(root, path));
-      if (stats) ignored.push([path, sizeAndTime(stats)]);
+      if (stats && !isPlaceholder(path, stats)) ignored.push([path, sizeAndTime(stats)]);
     }
   }
   return ignored;
