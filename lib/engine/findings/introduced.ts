@@ -1,0 +1,103 @@
+import { type Cause, type Finding, isUnsettled } from "../state/finding.ts";
+import type { Ledger } from "../state/ledger.ts";
+import type { Observation } from "../state/observation.ts";
+import { findingsOf, unsettledBlockers } from "../state/queries.ts";
+import type { Report } from "../state/replies.ts";
+import type { Edit } from "../state/series.ts";
+import { findBySubject } from "./found-by-code.ts";
+import { isNewText } from "./lines.ts";
+
+// What the loop broke: which of the series' own changes caused a finding.
+
+/** The open blockers that this series' own changes caused. */
+export function introducedBlockers(ledger: Ledger): Finding[] {
+  return unsettledBlockers(ledger).filter((finding) => causeOf(ledger, finding));
+}
+
+export function causeOf(ledger: Ledger, finding: Finding): Cause | undefined {
+  const { series } = ledger;
+  if (series.changed.length === 0) return undefined;
+  if (finding.origin !== "audit") return finding.cause?.series === series.id ? finding.cause : undefined;
+  // A declared change to a test awaits a ruling, and is no damage. A cheat may be as old as its file's first edit.
+  if (finding.class === "changed-test") return undefined;
+  const edits = loopEdits(ledger);
+  const edit = edits.find(({ paths }) => paths.includes(finding.file)) ?? edits[0];
+  return edit && causeFrom(ledger, edit);
+}
+
+/** What the fixer and the finalizer changed. A plan's first draft is the work itself. */
+export function loopEdits({ series, run }: Ledger): Edit[] {
+  return run.settings.mode === "improve" ? series.edits.filter(({ by }) => by === "fix" || by === "finalize") : [];
+}
+
+export function editsBehind(ledger: Ledger, cause: Cause): Edit[] {
+  return loopEdits(ledger).filter(({ run, round }) => run === cause.run && round === cause.round);
+}
+
+/** Enters the cause of a finding that a review has just filed or opened again. `mayTrace`: its reviewer saw the change. */
+export function traceReport(
+  ledger: Ledger,
+  finding: Finding,
+  report: Report,
+  seen: Observation,
+  { isNew, mayTrace }: { isNew: boolean; mayTrace: boolean },
+): void {
+  const isTraced = mayTrace && report.caused_by_last_change === true;
+  // One that comes back may have been there from the start, unless the loop caused it then too.
+  if (!isNew && !isTraced) return;
+  const author = authorOf(ledger, report, seen);
+  const edit = author ?? (isTraced ? lastChange(ledger) : undefined);
+  if (edit) finding.cause = causeFrom(ledger, edit, author && report.file);
+}
+
+/** The edit that wrote a line as it stands. A line that is as the series found it, or that the user wrote, has none. */
+function authorOf(ledger: Ledger, { file, line }: Report, seen: Observation): Edit | undefined {
+  const edits = loopEdits(ledger);
+  const { baseline, changed } = ledger.series;
+  const isNewSince = ({ tree }: Edit["before"]) => isNewText(Math.max(line, 1), seen.writtenSince.get(tree)?.get(file));
+  const isOurFile = changed.some(({ path, status }) => path === file && status === "added");
+  if ((line === 0 && !isOurFile) || !isNewSince(baseline)) return undefined;
+  return edits.findLast(({ before, after }) => isNewSince(before) && !isNewSince(after));
+}
+
+function lastChange(ledger: Ledger): Edit | undefined {
+  const wasRolledBack = (edit: Edit) =>
+    ledger.rounds.some(({ run, round, fix }) => run === edit.run && round === edit.round && fix?.rolled_back);
+  return loopEdits(ledger).findLast((edit) => !wasRolledBack(edit));
+}
+
+/** The checks whose next failure would be the loop's doing: green all through the series, but for what it broke. */
+export function checksToKeepGreen(ledger: Ledger): string[] {
+  const { run, series } = ledger;
+  const last = loopEdits(ledger).at(-1);
+  // A run that was stopped may have left its last fix unchecked; a failure after the user's own edits is not ours.
+  const isUnchecked =
+    last?.after.tree === run.current.tree && !ledger.rounds.some(({ reviewed }) => reviewed.tree === run.current.tree);
+  if (last?.run !== run.id && !isUnchecked) return [];
+  return series.checks.flatMap(({ command, once_red }) => {
+    const finding = findBySubject(ledger, "check", command);
+    if (finding && isUnsettled(finding)) return [];
+    return !once_red || finding?.cause?.series === series.id ? command : [];
+  });
+}
+
+export function traceFailures(ledger: Ledger, wereGreen: readonly string[]): void {
+  const edit = lastChange(ledger);
+  for (const finding of wereGreen.flatMap((command) => findBySubject(ledger, "check", command) ?? []))
+    if (edit && isUnsettled(finding)) finding.cause = causeFrom(ledger, edit);
+}
+
+/** `file` narrows the round's fixes to those of that file, if there are any. */
+function causeFrom(ledger: Ledger, { run, round, by }: Edit, file?: string): Cause {
+  const wasFixedThen = ({ history }: Finding) =>
+    history.some((entry) => entry.event === "fixed" && entry.run === run && entry.round === round);
+  const fixes = by === "fix" ? findingsOf(ledger).filter(wasFixedThen) : [];
+  const ofFile = fixes.filter((fixed) => fixed.file === file);
+  return {
+    series: ledger.series.id,
+    run,
+    round,
+    by: by === "fix" ? by : "finalize",
+    fixes: (ofFile.length > 0 ? ofFile : fixes).map(({ id }) => id),
+  };
+}

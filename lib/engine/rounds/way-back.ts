@@ -1,0 +1,99 @@
+import { clip, listSome, oneLine, plural, shellWord } from "../../text.ts";
+import { causeOf, introducedBlockers, loopEdits } from "../findings/introduced.ts";
+import type { Cause, Finding } from "../state/finding.ts";
+import type { Ledger } from "../state/ledger.ts";
+import type { Result } from "../state/result.ts";
+import { TAKEN_ALONG } from "../state/series.ts";
+
+const TITLES_SHOWN = 5;
+
+type Moment = Pick<Cause, "run" | "round">;
+
+/** Whether an unconverged series may have left things worse than it found them, and the way back if so. */
+export function damageOf(ledger: Ledger, fixed: readonly Finding[]): Pick<Result, "introduced" | "tree_state"> {
+  const { run, series } = ledger;
+  const blockers = introducedBlockers(ledger);
+  const introduced = blockers.map(({ id }) => id);
+  const last = loopEdits(ledger).at(-1);
+  if (run.ending?.outcome === "converged" || !last || series.changed.length === 0)
+    return { introduced, tree_state: null };
+
+  const subject = series.branch ? "The branch" : "The tree";
+  const order = orderIn(ledger);
+  const [first] = blockers.flatMap((finding) => causeOf(ledger, finding) ?? []).sort(order);
+  if (!first) {
+    const isUnreviewed = !ledger.rounds.some(
+      (round) => round.reviewed.tree === last.after.tree || order(round, last) > 0,
+    );
+    const summary = isUnreviewed
+      ? `${subject} may be worse than at the start: no review has seen the loop's last change.`
+      : `${subject} is not known to be worse than at the start: no open blocker was traced to the loop's changes.`;
+    return { introduced, tree_state: { may_be_worse: isUnreviewed, summary, way_back: null } };
+  }
+
+  // The finalizer works after the fix of its round, if that had one.
+  const isLost = (moment: Moment) => order(moment, first) >= Number(first.by === "finalize");
+  const isLostFix = ({ history }: Finding) => {
+    const entry = history.findLast(({ event }) => event === "fixed");
+    return entry !== undefined && isLost(entry);
+  };
+  // What mends a lost round's own damage is no loss.
+  const worthKeeping = fixed.filter(({ cause }) => cause?.series !== series.id || !isLost(cause));
+  const [keeps, loses] = [worthKeeping.filter((finding) => !isLostFix(finding)), worthKeeping.filter(isLostFix)];
+  const { how, command } = series.branch ? lastGoodBranch(ledger, first) : undoLine(first);
+  const summary = [
+    `${subject} may be worse than at the start: the loop's own changes caused ${plural(blockers.length, "open blocker")}.`,
+    ...blockers.slice(0, TITLES_SHOWN).map((finding) => `  ${titleOf(finding)} (${clip(oneLine(finding.id), 100)})`),
+    ...(blockers.length > TITLES_SHOWN ? [`  and ${blockers.length - TITLES_SHOWN} more`] : []),
+    `To leave ${blockers.length > 1 ? "them" : "it"} out, ${how}`,
+    ...(command ? [`  ${command}`] : []),
+    `That keeps ${fixList(keeps)}`,
+    `It loses ${fixList(loses)}`,
+  ].join("\n");
+  const ids = (findings: readonly Finding[]) => findings.map(({ id }) => id);
+  const way_back = { command, keeps: ids(keeps), loses: ids(loses) };
+  return { introduced, tree_state: { may_be_worse: true, summary, way_back } };
+}
+
+/** Each run counts its rounds from 1. */
+function orderIn({ rounds, run }: Ledger): (one: Moment, other: Moment) => number {
+  const runs = [...new Set([...rounds.map((round) => round.run), run.id])];
+  return (one, other) => runs.indexOf(one.run) - runs.indexOf(other.run) || one.round - other.round;
+}
+
+/** It names the run, so that it means the same after later runs and beside other targets. */
+function undoLine({ run, round, by }: Cause) {
+  const kept = by === "finalize" ? round : round - 1;
+  return {
+    how: `go back to before ${by === "finalize" ? "the final clean-up" : `the fixes of round ${round}`}:`,
+    command: `code-improver undo --to-round ${kept} --run ${shellWord(run)}`,
+  };
+}
+
+/** Undo changes no commit, and the user's own files were never touched. */
+function lastGoodBranch(ledger: Ledger, cause: Cause) {
+  const { edits, branch } = ledger.series;
+  const count = edits.findIndex(({ run, round, by }) => run === cause.run && round === cause.round && by === cause.by);
+  const own = branch?.commits.filter((commit) => !commit.branch.endsWith(`/${TAKEN_ALONG}`)) ?? [];
+  const good = own.findLast((commit) => commit.edits !== undefined && commit.edits <= count);
+  if (good)
+    return {
+      how: "merge this earlier branch instead of the last; your own files are untouched:",
+      command: `git merge ${shellWord(good.branch)}`,
+    };
+  const how = own.some((commit) => commit.edits === undefined)
+    ? `merge only the branches from before round ${cause.round} of run ${cause.run}; your own files are untouched.`
+    : "merge none of this series' branches; your own files are untouched.";
+  return { how, command: null };
+}
+
+function titleOf({ title }: Finding): string {
+  return clip(oneLine(title), 100);
+}
+
+function fixList(findings: readonly Finding[]): string {
+  const titles = findings.map((finding) => `"${titleOf(finding)}"`);
+  return findings.length === 0
+    ? "no fix."
+    : `${plural(findings.length, "fix", "fixes")}: ${listSome(titles, TITLES_SHOWN)}.`;
+}

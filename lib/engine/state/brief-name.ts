@@ -1,0 +1,16 @@
+import { type AgentSpec, formatSpec } from "./agent-spec.ts";
+import type { Settings } from "./settings.ts";
+
+const LONGEST_NAME = 40;
+
+/** Who said something, for people. The ledger knows an agent or a check by its whole shell line; here it goes by its role. */
+export function briefName({ reviewers, fixer, checks }: Settings, by: string): string {
+  if (checks.commands.includes(by)) return "the check";
+  const isIt = (spec: AgentSpec) => spec.command !== undefined && formatSpec(spec) === by;
+  const seat = reviewers.findIndex(isIt);
+  if (seat >= 0 && !isIt(fixer)) return reviewers.length > 1 ? `reviewer ${seat + 1}` : "the reviewer";
+  if (seat < 0 && isIt(fixer)) return "the fixer";
+  // It has both roles, wears a persona, or worked in an earlier run.
+  const isShellLine = /^\w+:/.test(by) && (by.length > LONGEST_NAME || seat >= 0);
+  return isShellLine ? `the ${by.slice(0, by.indexOf(":"))} agent` : by;
+}
