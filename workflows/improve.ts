@@ -40,6 +40,7 @@ export async function improve(): Promise<Result> {
     }
   }
 
+  if (run.result.tree_state) host.log(run.result.tree_state.summary);
   host.log(exitLine(run.result));
   return run.result;
 }
@@ -51,7 +52,7 @@ function exitLine(result: Result): string {
     case "capped":
       return `Capped, NOT converged: the rounds are spent, with ${plural(result.open_blocking.length, "blocker")} left.`;
     case "escalation":
-      return `Needs your decision (${result.escalation?.type}), NOT converged. Run again with it to carry on.`;
+      return `Needs your decision: ${result.escalation?.cause}. NOT converged. Run again with it to carry on.`;
     case "halted":
       return `Halted (${result.halted}), NOT converged. The notes say why, and what to do.`;
   }

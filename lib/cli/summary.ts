@@ -15,6 +15,7 @@ export function showResult(
   if (json) printJson(result);
   else {
     const colours = coloursFor(process.stdout);
+    if (result.tree_state) print(result.tree_state.summary, "");
     write(`${colours.bold((result.converged ? colours.green : colours.red)(headline(result, mode)))}\n`);
     print(...detailsOf(result));
   }

@@ -1,6 +1,7 @@
 import { applyAudit } from "./findings/audit.ts";
 import { declareChanges } from "./findings/changed-tests.ts";
 import { applyChecks } from "./findings/checks.ts";
+import { checksToKeepGreen, traceFailures } from "./findings/introduced.ts";
 import { applyProofs } from "./findings/proofs.ts";
 import { passUnreviewed } from "./parts/record.ts";
 import { handleFailure } from "./rounds/failures.ts";
@@ -35,9 +36,12 @@ export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Obser
       if (work.kind === "fix") applyVerdicts(ledger, work, reply);
       else markDone(ledger, work);
       break;
-    case "check":
+    case "check": {
+      const wereGreen = checksToKeepGreen(ledger);
       applyChecks(ledger, reply.results);
+      traceFailures(ledger, wereGreen);
       break;
+    }
     case "pins":
       applyProofs(ledger, reply.proofs);
       break;

@@ -17,7 +17,7 @@ export function headline(result: Result, mode: Mode = "improve"): string {
     case "capped":
       return mode === "review" ? `Reviewed: ${blockers}.` : `Capped, NOT converged: ${blockers} left after ${effort}.`;
     case "escalation":
-      return `Needs your decision (${result.escalation?.type}), NOT converged.`;
+      return `Needs your decision: ${result.escalation?.cause || result.escalation?.type}. NOT converged.`;
     case "halted":
       return `Halted (${result.halted}), NOT converged.`;
   }

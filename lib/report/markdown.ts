@@ -1,4 +1,5 @@
 import { formatSpec } from "../engine/state/agent-spec.ts";
+import { briefName } from "../engine/state/brief-name.ts";
 import type { Finding } from "../engine/state/finding.ts";
 import { whereIs } from "../engine/state/finding.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
@@ -21,6 +22,7 @@ import {
   topicOf,
 } from "./contents.ts";
 import { inert } from "./inert.ts";
+import { markdownQuestions } from "./markdown-questions.ts";
 
 /** GitHub refuses a longer body for a pull request. */
 const LONGEST_BODY = 65_536;
@@ -48,10 +50,12 @@ export function markdownReport(ledger: Ledger, limit = PULL_REQUEST_LIMIT): stri
   const agents = `Reviewed by ${reviewers.map(formatSpec).join(", ")}${mode === "review" ? "" : `; the fixer was ${formatSpec(fixer)}`}.`;
   const opening = paragraphs([
     `# code-improver: ${inline(clip(topicOf(run), 200))}`,
+    result?.tree_state && (result.tree_state.way_back ? block : inline)(result.tree_state.summary),
     `**${outcomeLine(ledger)}**`,
     result && changedTests(result, limit / 8),
+    result?.escalation && markdownQuestions(result.escalation, limit / 2),
+    result?.escalation && "## This run",
     result && proofLine(result),
-    result?.escalation && block(clip(result.escalation.message, limit / 8)),
     `${inline(clip(agents, 500))} ${inline(effortLine(run))}`,
     seriesLine(ledger),
   ]);
@@ -74,8 +78,8 @@ function sectionsOf(ledger: Ledger): Section[] {
   });
   return [
     list("Notes", (ledger.result ?? ledger.run).notes.map(inline)),
-    { title: GROUP_TITLES.blocking, items: blocking.map(inFull) },
-    { title: GROUP_TITLES.minor, items: minor.map(inFull) },
+    { title: GROUP_TITLES.blocking, items: blocking.map((finding) => inFull(ledger, finding)) },
+    { title: GROUP_TITLES.minor, items: minor.map((finding) => inFull(ledger, finding)) },
     list(GROUP_TITLES.fixed, fixed.map(inBrief)),
     list(GROUP_TITLES.dismissed, dismissed.map(inBrief)),
     list(
@@ -92,10 +96,13 @@ function sectionsOf(ledger: Ledger): Section[] {
   ];
 }
 
-function inFull(finding: Finding): string {
+function inFull({ run }: Ledger, finding: Finding): string {
   const history = finding.history
     .filter(({ event }) => event !== "reported")
-    .map(({ round, event, by, text }) => `- Round ${round}, ${event}, by ${inline(by)}: ${inline(text)}`);
+    .map(
+      ({ round, event, by, text }) =>
+        `- Round ${round}, ${event}, by ${inline(briefName(run.settings, by))}: ${inline(text)}`,
+    );
   return paragraphs([findingText(finding, "###"), history.join("\n")]);
 }
 

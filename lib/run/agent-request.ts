@@ -9,6 +9,7 @@ import type { AgentWork } from "../engine/state/task.ts";
 import { WORK_KINDS } from "../engine/state/work-kinds.ts";
 import { patchOrWhyNot, storedTreeOf } from "../store/work-tree.ts";
 import type { Repository } from "../system/snapshots/types.ts";
+import { damageBehind } from "./fix-request.ts";
 import { reviewMaterial } from "./review-request.ts";
 
 type Prompt<Kind> = (ledger: Ledger, work: AgentWork & { kind: Kind }, from: Repository) => string | Promise<string>;
@@ -17,7 +18,7 @@ const PROMPTS: { [Kind in AgentWork["kind"]]: Prompt<Kind> } = {
   review: async (ledger, work, repository) =>
     reviewPrompt(ledger, work, await reviewMaterial(repository, ledger, work)),
   specialist: (ledger, { prompt }) => specialistPrompt(ledger, prompt),
-  fix: (ledger, { ids }) => fixPrompt(ledger, ids),
+  fix: async (ledger, { ids }, repository) => fixPrompt(ledger, ids, await damageBehind(repository, ledger, ids)),
   draft: (ledger) => draftPrompt(ledger),
   async finalize(ledger, _, repository) {
     const { run, series } = ledger;

@@ -7,6 +7,7 @@ import type { FileChange, HunksByFile, Rename, Snapshot } from "../engine/state/
 import { statOf } from "../system/disk.ts";
 import { onDisk } from "../system/names.ts";
 import type { WorkingTree } from "../system/snapshots/types.ts";
+import { writtenSince } from "./written-since.ts";
 
 const NO_HUNKS: HunksByFile = new Map();
 
@@ -36,7 +37,16 @@ export async function observe(
     hunksSince(run.settings.late_block_at ? series.baseline : undefined),
   ]);
   const kinds = kindsOf(tree.root, [...new Set([...reported, ...known.filter(isInside)])]);
-  return { ...moved, ...kinds, sinceBaseline: sinceBaseline?.files ?? null, lastFix, seriesHunks, notes };
+  const written = await writtenSince(tree, ledger, snapshot, reported);
+  return {
+    ...moved,
+    ...kinds,
+    writtenSince: written,
+    sinceBaseline: sinceBaseline?.files ?? null,
+    lastFix,
+    seriesHunks,
+    notes,
+  };
 }
 
 function isInside(path: string): boolean {

@@ -15,6 +15,7 @@ export function statusPage(ledger: Ledger): string {
   const blockers = unsettledBlockers(ledger).sort(bySeverity);
   return page([
     `# ${inline(run.settings.topic)}`,
+    result?.tree_state && block(result.tree_state.summary),
     result ? headline(result, run.settings.mode) : `Under way: ${phaseOf(ledger)}, round ${currentRound(ledger)}.`,
     ...(result ? changedTestLines(result).map(inline) : []),
     result && proofLine(result),

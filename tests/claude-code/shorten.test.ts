@@ -16,7 +16,15 @@ it.each([
   const texts = Array.from({ length: count }, (_, index) => `${index} ${text}`);
   const short = shortened({
     ...{ ...small, violations: texts, changed_files: texts, new_untracked_files: texts, notes: texts },
-    escalation: { type: "dispute", round: 1, finding_ids: texts, message: texts.join() },
+    escalation: {
+      type: "dispute",
+      round: 1,
+      finding_ids: texts,
+      message: texts.join(),
+      cause: "",
+      questions: [],
+      answers: [],
+    },
     open_blocking: texts.map((id) => ({ id, severity: "major", title: id })),
     finalize_regressions: texts.map((file) => ({ file, line: 1, why: file })),
   });

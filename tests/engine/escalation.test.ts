@@ -51,24 +51,30 @@ describe("escalation", () => {
   );
 
   it("dispute: shows what each side said and the command to continue, and wins over the cap", () => {
-    expect(disputed({ max_rounds: 2 }).result.escalation).toEqual({
+    expect(disputed({ max_rounds: 2 }).result.escalation).toMatchObject({
       type: "dispute",
       round: 3,
       finding_ids: [idAt(2)],
-      message: `The loop cannot settle these by itself.
-
-src/a.js:2:logic (major): Wrong at 2
+      cause: "the fixer and the reviewer disagree",
+      message: `Question: Wrong at 2 (major, src/a.js:2)
   The fixer has rejected it twice and it is still held against the code.
-  reported by claude: Seen.
-  round 1, rejected, by claude: My reason.
-  round 2, still-open, by claude: I find it still-open.
-  round 2, rejected, by claude: My reason.
-  round 3, still-open, by claude: I find it still-open.
+  Options:
+    1. Have it fixed (fix). The fixer gets it again with your reason, and may not reject it.
+    2. Leave it (wont-fix). The code stays as it is, and the finding no longer blocks.
+  The fixer's advice: Leave it. My reason.
 
-To continue:
-  code-improver run src --decision '<your decision>'
-Or rule on one finding, then run again:
-  code-improver decide src/a.js:2:logic fix|wont-fix --reason '<why>'`,
+Evidence:
+  src/a.js:2:logic, reported by claude: Seen.
+  Round 1, rejected, by claude: My reason.
+  Round 2, still-open, by claude: I find it still-open.
+  Round 2, rejected, by claude: My reason.
+  Round 3, still-open, by claude: I find it still-open.
+
+How to answer:
+  Say what you want, and the run carries on:
+    code-improver run src --decision '<your decision>'
+  Or rule on one finding, then run again:
+    code-improver decide src/a.js:2:logic fix|wont-fix --reason '<why>'`,
     });
   });
 

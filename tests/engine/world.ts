@@ -263,6 +263,12 @@ export class World {
       sources: new Map(Object.entries(this.files).map(([path, text]) => [path, linesOf(text)])),
       lastFix: this.#since((ledger && latestRound(ledger)?.fix?.before) ?? undefined).hunks,
       seriesHunks: series.hunks,
+      writtenSince: new Map(
+        (ledger?.run.reviewing
+          ? [ledger.series.baseline, ...ledger.series.edits.flatMap(({ before, after }) => [before, after])]
+          : []
+        ).map((since) => [since.tree, this.#since(since).hunks]),
+      ),
       target: this.survey(this.files),
       notes: [],
     };

@@ -11,15 +11,16 @@ import {
   quoted,
 } from "./common.ts";
 import { FIXER_RULES, OWN_FIXER } from "./fixer-rules.ts";
+import { type Damage, damageSection } from "./own-damage.ts";
 
 const PLAN_ONLY =
   "The plan's file, which is the target, is the only file that you may change. Write no code, and run no git command that changes anything.";
 
 const REVISER_RULES = `Revise the plan in answer to the findings below. ${PLAN_ONLY}
-Give one verdict a finding, by its id. "fixed": the plan now deals with it. "rejected": it is no defect, and your reason shows why. "needs-decision": it is real, but the choice is the user's; say what the choice is.
+Give one verdict a finding, by its id. "fixed": the plan now deals with it. "rejected": it is no defect, and your reason shows why. "needs-decision": it is real, but the choice is the user's; say in "reason" what is at stake, give the "options", each with its "consequence", and your "advice".
 The plan describes the work, with no word of reviews, rounds or findings.`;
 
-export function fixPrompt(ledger: Ledger, ids: readonly string[]): string {
+export function fixPrompt(ledger: Ledger, ids: readonly string[], damage: readonly Damage[] = []): string {
   const { mode, fixer, checks, topic } = ledger.run.settings;
   const knowsTheRules = fixer.kind === "agent" && fixer.name === OWN_FIXER;
   return paragraphs([
@@ -44,6 +45,7 @@ export function fixPrompt(ledger: Ledger, ids: readonly string[]): string {
       "New files that nobody has declared: delete each, or list it in new_files",
       ledger.series.undeclared.slice(0, 100),
     ),
+    damageSection(ledger, damage),
     listed("Findings", findingsByIds(ledger, ids).map(findingForAgent)),
   ]);
 }

@@ -16,6 +16,7 @@ import {
   quoted,
   SETTLED_SHOWN,
 } from "./common.ts";
+import { TRACE_RULE } from "./own-damage.ts";
 import { shareSection } from "./parts.ts";
 import { PERSONAS } from "./personas.ts";
 
@@ -79,6 +80,7 @@ export function reviewPrompt(ledger: Ledger, work: ReviewWork, material: ReviewM
       "No finding is pending, so `rulings` is empty.",
     findingsByIds(ledger, work.ids).some(isChangedTest) && CHANGED_TESTS,
     changeSection("The last change", lastChange),
+    lastChange !== "" && mode === "improve" && TRACE_RULE,
     changeSection("Changed in files that no part holds: judge this too", outside),
     ...work.briefings.map(({ agent: name, report }) =>
       quoted(`Report of the specialist ${JSON.stringify(name)}`, clip(report, BRIEFING_LIMIT)),

@@ -14,15 +14,17 @@ export const askingFields = {
   reason: wholeProse.default(""),
   options: z.array(choice).optional(),
   advice: wholeProse.optional(),
+  took_back: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(filledText)).optional(),
 };
 
-type Asked = Pick<Verdict, "reason" | "options" | "advice">;
+type Asked = Pick<Verdict, "reason" | "options" | "advice" | "took_back">;
 
 /** A question is kept whole. Any other reason is evidence, and is shortened as evidence is. */
-export function whatIsAsked(verdict: Verdict["verdict"], { reason, options, advice }: Asked): Asked {
+export function whatIsAsked(verdict: Verdict["verdict"], { reason, options, advice, took_back }: Asked): Asked {
   return {
     reason: verdict === "needs-decision" ? reason : clip(reason, MAX_EVIDENCE_CHARS),
     ...(options?.length && { options }),
     ...(advice && { advice }),
+    ...(took_back?.length && { took_back }),
   };
 }

@@ -41,9 +41,9 @@ export const text = z.preprocess(
 
 export const filledText = text.refine((value) => value !== "", "must not be empty");
 
-export const prose = z
-  .preprocess((value) => (isTextList(value) ? value.join("\n") : value), text)
-  .transform((value) => clip(value, MAX_EVIDENCE_CHARS));
+export const wholeProse = z.preprocess((value) => (isTextList(value) ? value.join("\n") : value), text);
+
+export const prose = wholeProse.transform((value) => clip(value, MAX_EVIDENCE_CHARS));
 
 export const pathText = text
   .refine((path) => path.length <= MAX_PATH_CHARS, `is over the limit of ${MAX_PATH_CHARS} characters`)

@@ -1,3 +1,4 @@
+import * as z from "zod";
 import type { Report } from "../../engine/state/replies.ts";
 import { clip, oneLine } from "../../text.ts";
 import { line, pathText, prose, record, reject, severity, text } from "./fields.ts";
@@ -19,6 +20,7 @@ const writtenFinding = record({
   id: text.optional(),
   suggestion: prose.optional(),
   new_evidence: prose.optional(),
+  caused_by_last_change: z.union([z.boolean(), z.stringbool()]).optional(),
 });
 
 export function findingSchema(author: Author, toPath: ToRepositoryPath) {
@@ -29,7 +31,7 @@ export function findingSchema(author: Author, toPath: ToRepositoryPath) {
       return reject(context, "gives one place as file and another as path");
     }
     const place = placeOf(found.file || found.path || "", found.line);
-    const { id, suggestion, new_evidence } = found;
+    const { id, suggestion, new_evidence, caused_by_last_change } = found;
     return {
       file: toPath(place.file),
       line: place.line,
@@ -40,6 +42,7 @@ export function findingSchema(author: Author, toPath: ToRepositoryPath) {
       ...(id && { id }),
       ...(suggestion && { suggestion }),
       ...(new_evidence && { new_evidence }),
+      ...(caused_by_last_change && { caused_by_last_change }),
     };
   });
 }

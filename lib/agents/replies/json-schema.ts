@@ -13,7 +13,11 @@ const changedTests = z
   .array(declaredChangeSchema)
   .optional()
   .describe("Existing tests whose old form fails on your fix");
-const review = z.object({ findings: z.array(reportSchema), rulings: z.array(rulingSchema), unable });
+const review = z.object({
+  findings: z.array(reportSchema.omit({ unplaced: true })),
+  rulings: z.array(rulingSchema),
+  unable,
+});
 const specialists = z.array(specialistRequestSchema).optional().describe("Agents to run before you give your review");
 
 const SHAPES = {

@@ -10,6 +10,7 @@ import {
   verdictSchema,
 } from "../../engine/state/replies.ts";
 import { isMapping } from "../../text.ts";
+import { askingFields, whatIsAsked } from "./asking.ts";
 import { filledText, pathText, prose, record, reject, snakeCase, word } from "./fields.ts";
 import { type Author, findingSchema } from "./finding.ts";
 import { leavesRepository, repositoryPaths, type ToRepositoryPath } from "./paths.ts";
@@ -60,12 +61,13 @@ export function readFix(value: unknown, root: string): FixReply {
   const verdict = record({
     id: filledText,
     verdict: word(verdictSchema.shape.verdict.options),
-    reason,
+    ...askingFields,
     // Left out, it stands by the earlier pins; empty, it withdraws them.
     pins: files.unwrap().optional(),
     tests: z.preprocess(asList, z.array(prose)).optional().catch(undefined),
     files: files.unwrap().optional().catch(undefined),
-  }).transform(({ tests, files: where, ...given }, context): Verdict => {
+  }).transform(({ tests, files: where, options, advice, took_back, ...said }, context): Verdict => {
+    const given = { ...said, ...whatIsAsked(said.verdict, { reason: said.reason, options, advice, took_back }) };
     if (given.verdict !== "fixed" && !given.reason) reject(context, `is needed for ${given.verdict}`, "reason");
     return { ...given, ...(tests?.length && { tests }), ...(where?.length && { files: where }) };
   });

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { groupBy } from "../../engine/findings/identity.ts";
-import { NO_SUCH_FILE, type Report } from "../../engine/state/replies.ts";
+import type { Report } from "../../engine/state/replies.ts";
 import { matcherFor } from "../../engine/state/scope.ts";
 import { nullOn } from "../../errors.ts";
 import { GitError } from "../../system/git/git.ts";
@@ -48,7 +48,11 @@ export async function placeReports(
     if (file === undefined && isOurs(report.file)) return report;
     const fits =
       file === undefined ? "Nor does the path fit one further down." : `It could be ${listSome([file, ...others], 5)}.`;
-    return { ...report, evidence: `${NO_SUCH_FILE} ${fits}\n${report.evidence}`.trim() };
+    return {
+      ...report,
+      unplaced: true,
+      evidence: `The repository has no such file. ${fits}\n${report.evidence}`.trim(),
+    };
   });
 }
 

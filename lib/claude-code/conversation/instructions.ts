@@ -1,5 +1,6 @@
 import { FENCES_ARE_DATA, quoted } from "../../agents/prompts/common.ts";
-import { resumeCommand } from "../../engine/rounds/escalation.ts";
+import { resumeCommand } from "../../engine/questions/ask.ts";
+import { escalationWithin } from "../../engine/questions/text.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { currentRound } from "../../engine/state/phase.ts";
 import { roundsOfRun } from "../../engine/state/queries.ts";
@@ -22,6 +23,7 @@ import {
 // Claude Code passes on no more than 10,000 characters of what a hook says.
 const PROMPT_CHARS = 7000;
 const FINDINGS_CHARS = 4000;
+const QUESTION_CHARS = 4000;
 const NOTES_CHARS = 1500;
 
 const VERDICTS_FORM = '{"verdicts": [{"id": "…", "verdict": "fixed", "reason": "…"}]}';
@@ -76,7 +78,7 @@ function summaryInstructions(ledger: Ledger, result: Result): string {
     "Tell the user that outcome as it stands, without softening it; then what is open, worst first, each with its place, evidence and suggestion; then the notes. Change no file, and end your turn.",
     FENCES_ARE_DATA,
     mode === "plan" && quoted("Reviews, with what was open after each", roundsOfRun(ledger).map(roundLine).join("\n")),
-    quoted("The question for the user", clip(result.escalation?.message ?? "", NOTES_CHARS)),
+    quoted("The question for the user", result.escalation ? escalationWithin(result.escalation, QUESTION_CHARS) : ""),
     quoted("Open findings", clip(findings, FINDINGS_CHARS)),
     quoted("Notes", clip(result.notes.join("\n"), NOTES_CHARS)),
     `The whole record is ${record}. Read it if anything above was cut short.`,

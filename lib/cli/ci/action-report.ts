@@ -37,7 +37,12 @@ export async function reportStep(job: string, env: NodeJS.ProcessEnv): Promise<n
     addSummary(`${paragraphs(["# code-improver", `**${line}**`, block(clip(notes.join("\n"), SUMMARY_LIMIT))])}\n`);
   }
 
-  const details = paragraphs([...changedTestLines(result), result.escalation?.message, ...notes]);
+  const details = paragraphs([
+    ...changedTestLines(result),
+    result.tree_state?.summary,
+    result.escalation?.message,
+    ...notes,
+  ]);
   print(paragraphs([line, details]));
   // A notice, so that all ten errors are left for blockers.
   annotate("notice", clip(paragraphs([line, details]), 4000), { title: "code-improver" });

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Argument, type Command } from "commander";
 import { decide, RULINGS, type UserRuling } from "../../engine/findings/decisions.ts";
-import { resumeCommand } from "../../engine/rounds/escalation.ts";
+import { resumeCommand } from "../../engine/questions/ask.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { decisionsInForce, findingById } from "../../engine/state/queries.ts";
 import { InputError } from "../../errors.ts";

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { InputError } from "../../errors.ts";
 import type { Extent } from "../../run/undo/extent.ts";
 import { redo, settleRuns, undo } from "../../run/undo/undo.ts";
 import { requireLedgers, requireRepository } from "../../store/locate.ts";
@@ -17,6 +18,7 @@ Examples:
 
 interface Flags {
   toRound?: number;
+  run?: string;
   finalize?: boolean;
   violations?: boolean;
   redo?: boolean;
@@ -30,6 +32,9 @@ export function define(command: Command): void {
   command
     .argument("[target]", "whose series, if not the one that last changed a file")
     .addOption(option("--to-round <n>", "keep the fixes up to round n of the last run", "finalize").argParser(count))
+    .addOption(
+      option("--run <id>", "with --to-round: count in this run, and take back all later ones", "earlier", "redo"),
+    )
     .addOption(option("--finalize", "only the finalizer's changes and the version step", "violations"))
     .addOption(option("--violations", "only the changes that the guard halted on", "toRound", "earlier"))
     .addOption(option("--earlier <n>", "go n series further back").argParser(count))
@@ -49,8 +54,10 @@ export function define(command: Command): void {
     });
 }
 
-function extentFrom({ toRound, finalize, violations }: Flags): Extent {
-  if (toRound !== undefined) return { kind: "after-round", round: toRound };
+function extentFrom({ toRound, run, finalize, violations }: Flags): Extent {
+  if (toRound !== undefined) return { kind: "after-round", round: toRound, run };
+  if (run !== undefined)
+    throw new InputError("--run needs --to-round.", "Add --to-round 0 to go back to where that run began.");
   return { kind: finalize ? "finalize" : violations ? "violations" : "all" };
 }
 

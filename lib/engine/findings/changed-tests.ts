@@ -1,8 +1,9 @@
+import { ask } from "../questions/ask.ts";
 import type { Cheat } from "../state/check-facts.ts";
 import { type Finding, isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { decisionsInForce, findingsOf } from "../state/queries.ts";
-import { close, park, remember } from "../state/record.ts";
+import { close, remember } from "../state/record.ts";
 import type { DeclaredChange } from "../state/replies.ts";
 import type { Result } from "../state/result.ts";
 import type { Heard } from "../state/run.ts";
@@ -37,7 +38,7 @@ export function seekRuling(ledger: Ledger, finding: Finding, { wasRed }: Cheat, 
   const last = finding.history.findLast(({ event }) => event === "parked" || event === "decided");
   const isAnswered = isSameEdit && last?.event === "decided";
   const why = wasRed ? WAS_RED : ledger.run.settings.checks.test_changes === "ask" ? ALWAYS_ASKED : null;
-  if (why && !isAnswered) park(ledger, finding, "structural-rejection", why);
+  if (why && !isAnswered) ask(ledger, finding, "changed-test", why);
   else if (!isSameEdit) ledger.run.awaiting_rulings = true;
 }
 
@@ -57,7 +58,7 @@ export function ruleOnChanges(ledger: Ledger, panel: readonly Heard[]): void {
       return own.length > 0 && own.every(({ ruling }) => ruling === "resolved") && !isReported;
     });
     if (opinions.length === 0) {
-      if (asked.length > 0) park(ledger, finding, "structural-rejection", NO_JUDGE);
+      if (asked.length > 0) ask(ledger, finding, "changed-test", NO_JUDGE);
     } else if (finding.change && opinions.every(Boolean)) {
       finding.change.accepted = true;
       close(ledger, finding, "resolved");

@@ -35,6 +35,13 @@ export function wasWritten(line: number, hunks: readonly Hunk[] = []): boolean {
   return hunk !== undefined && line < hunk.newStart + hunk.added.length;
 }
 
+/** Written, and more than indented anew or moved within its hunk. */
+export function isNewText(line: number, hunks: readonly Hunk[] = []): boolean {
+  const hunk = hunks[indexAtOrBefore(hunks, line, "newStart")];
+  const text = hunk?.added[line - hunk.newStart]?.trim();
+  return text !== undefined && !hunk?.removed.some((old) => old.trim() === text);
+}
+
 /** The hunk closest to a line of the old side. */
 export function nearestHunk(line: number, hunks: readonly Hunk[]): Hunk | undefined {
   const index = indexAtOrBefore(hunks, line, "oldStart");

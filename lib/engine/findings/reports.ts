@@ -6,6 +6,7 @@ import type { Report } from "../state/replies.ts";
 import type { Heard } from "../state/run.ts";
 import { atLeast, higher } from "../state/severity.ts";
 import { recognise, subjectOf } from "./identity.ts";
+import { traceReport } from "./introduced.ts";
 import { headingAbove, wasWritten } from "./lines.ts";
 
 const REVIEWS_BEFORE_LATE_BAR = 2;
@@ -21,10 +22,13 @@ export function fileReports(ledger: Ledger, panel: readonly Heard[], seen: Obser
   const filed: Filed = { listed: new Set(), created: [] };
   for (const heard of panel) {
     const known = recognise(ledger, heard, seen);
+    // A first reading has no earlier one to compare with.
+    const mayTrace = !heard.is_first;
     for (const report of heard.findings) {
       const finding = known.get(report);
       if (!finding) {
         const created = fileNew(ledger, heard, report, seen);
+        traceReport(ledger, created, report, seen, { isNew: true, mayTrace });
         filed.created.push(created);
         filed.listed.add(created);
         continue;
@@ -33,7 +37,9 @@ export function fileReports(ledger: Ledger, panel: readonly Heard[], seen: Obser
       const place = locate(ledger, report, seen);
       if (seen.missing.has(finding.file) && place.subject !== null && place.subject === finding.subject)
         Object.assign(finding, place);
+      const wasClosed = !isUnsettled(finding);
       if (!admit(ledger, finding, heard, report)) continue;
+      if (wasClosed) traceReport(ledger, finding, report, seen, { isNew: false, mayTrace });
       refresh(ledger, finding, heard, report, seen);
       filed.listed.add(finding);
     }
@@ -87,9 +93,9 @@ function refresh(ledger: Ledger, finding: Finding, heard: Heard, report: Report,
   Object.assign(finding, locate(ledger, report, seen));
 }
 
-function locate(ledger: Ledger, { file, line }: Report, seen: Observation) {
+function locate(ledger: Ledger, { file, line, unplaced }: Report, seen: Observation) {
   const heading = ledger.run.settings.mode === "plan" ? headingAbove(line, seen.sources.get(file) ?? []) : null;
-  return { file, line, end_line: line, heading, subject: subjectOf({ file, line }, seen), rewritten: false };
+  return { file, line, end_line: line, heading, subject: subjectOf({ file, line }, seen), rewritten: false, unplaced };
 }
 
 function isLetThrough(ledger: Ledger, report: Report, seen: Observation): boolean {

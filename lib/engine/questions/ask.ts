@@ -12,6 +12,7 @@ import { QUESTION_KINDS } from "./kinds.ts";
 const FINDINGS_SHOWN = 8;
 const EXCHANGES_SHOWN = 5;
 const EVIDENCE_LIMIT = 1200;
+const DIFF_LIMIT = 3000;
 const WORTH_TELLING: readonly HistoryEntry["event"][] = ["fixed", "rejected", "still-open", "proof", "rolled-back"];
 
 const STOPS = {
@@ -91,17 +92,26 @@ function evidenceOn(ledger: Ledger, finding: Finding): Question["evidence"] {
   // A ledger from before the fixer's words were kept whole has them only in the history.
   const isTold = ({ event }: HistoryEntry) =>
     WORTH_TELLING.includes(event) || (event === "needs-decision" && !finding.parked?.said);
+  const label = `${finding.id}, reported by ${finding.reporters.map(name).join(", ")}`;
   return [
-    { label: `${finding.id}, reported by ${finding.reporters.map(name).join(", ")}`, text: finding.evidence },
+    finding.class === "changed-test"
+      ? { label, text: clip(finding.evidence, DIFF_LIMIT), is_diff: true }
+      : { label, text: clip(finding.evidence, EVIDENCE_LIMIT) },
     ...finding.history
       .filter(isTold)
       .slice(-EXCHANGES_SHOWN)
-      .map(({ round, by, event, text }) => ({ label: `Round ${round}, ${event}, by ${name(by)}`, text })),
-  ].map(({ label, text }) => ({ label, text: clip(text, EVIDENCE_LIMIT) }));
+      .map(({ round, by, event, text }) => ({
+        label: `Round ${round}, ${event}, by ${name(by)}`,
+        text: clip(text, EVIDENCE_LIMIT),
+      })),
+  ];
 }
 
 export function answersTo({ run }: Ledger, questions: readonly Question[]): Answer[] {
-  const id = shellWord(questions[0]?.ids[0] ?? "<id>");
+  const [first] = questions;
+  const id = shellWord(first?.ids[0] ?? "<id>");
+  const offered = first?.options.flatMap(({ ruling }) => ruling ?? []) ?? [];
+  const rulings = offered.length > 1 ? offered.join("|") : "fix|wont-fix";
   return [
     {
       how: "Say what you want, and the run carries on",
@@ -109,7 +119,7 @@ export function answersTo({ run }: Ledger, questions: readonly Question[]): Answ
     },
     {
       how: "Or rule on one finding, then run again",
-      command: `code-improver decide ${id} fix|wont-fix --reason '<why>'`,
+      command: `code-improver decide ${id} ${rulings} --reason '<why>'`,
     },
   ];
 }

@@ -43,6 +43,14 @@ export const QUESTION_KINDS: Record<QuestionKind, KindOfQuestion> = {
     cause: "a blocker names a file that cannot be found",
     options: [option("Correct the reviewer's command", "The next run can then send the finding to the fixer."), LEAVE],
   },
+  "changed-test": {
+    type: "structural-rejection",
+    cause: "a fix changes what an existing test expects",
+    options: [
+      option("Keep the change", "The test stays as the fixer left it, and the result lists it.", "accept"),
+      option("Have it taken back", "The fixer restores the test and has to mend the code instead.", "fix"),
+    ],
+  },
   blocked: {
     type: "structural-rejection",
     cause: "the loop cannot close a blocker by itself",

@@ -1,13 +1,16 @@
 import { groupBy } from "../findings/identity.ts";
+import { causeOf } from "../findings/introduced.ts";
 import { takePins } from "../findings/proofs.ts";
 import { demandPins, excusePins } from "../findings/required-pins.ts";
+import { acceptTakingBack, mayGoBack } from "../findings/taken-back.ts";
 import { traceFixes } from "../findings/track-edits.ts";
+import { ask } from "../questions/ask.ts";
 import { isModel } from "../state/agent-spec.ts";
 import { type Finding, isFromReview } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Observation } from "../state/observation.ts";
 import { findingsByIds, latestRound, pendingBlockers, roundsOfRun } from "../state/queries.ts";
-import { park, remember } from "../state/record.ts";
+import { remember } from "../state/record.ts";
 import type { FixReply, Verdict } from "../state/replies.ts";
 import { type Work, workerOf } from "../state/task.ts";
 
@@ -19,10 +22,12 @@ type FixWork = Extract<Work, { kind: "fix" }>;
 
 export function openFixRound(ledger: Ledger): Work[] {
   const { run } = ledger;
-  const findings = pendingBlockers(ledger);
+  const isOurs = (finding: Finding) => causeOf(ledger, finding) !== undefined;
+  // What the loop broke comes first.
+  const findings = pendingBlockers(ledger).sort((one, other) => Number(isOurs(other)) - Number(isOurs(one)));
   const ids = findings.map(({ id }) => id);
   const size = run.settings.mode === "plan" ? PLAN_BATCH_SIZE : BATCH_SIZE;
-  run.batches = isModel(run.settings.fixer) ? batchByFile(findings, size) : [ids];
+  run.batches = isModel(run.settings.fixer) ? batchByFile(findings, size, isOurs) : [ids];
   const round = latestRound(ledger);
   if (round) round.fix = { before: run.current, after: run.current, ids, rolled_back: false };
   return nextBatch(ledger);
@@ -33,9 +38,9 @@ export function nextBatch({ run }: Ledger): Work[] {
   return run.batches.slice(0, 1).map((ids) => ({ kind: "fix", agent: run.settings.fixer, ids }));
 }
 
-function batchByFile(findings: readonly Finding[], size: number): string[][] {
+function batchByFile(findings: readonly Finding[], size: number, isUrgent: (finding: Finding) => boolean): string[][] {
   const batches: string[][] = [];
-  for (const ofFile of groupBy(findings, ({ file }) => file).values()) {
+  for (const ofFile of groupBy(findings, (finding) => `${isUrgent(finding)} ${finding.file}`).values()) {
     for (let start = 0; start < ofFile.length; start += size) {
       const ids = ofFile.slice(start, start + size).map(({ id }) => id);
       const last = batches.at(-1);
@@ -79,15 +84,17 @@ export function applyVerdicts(ledger: Ledger, work: FixWork, reply: FixReply): v
     applyVerdict(ledger, finding, given.get(finding.id) ?? claim, workerOf(work));
   }
   excusePins(findingsByIds(ledger, work.ids));
+  acceptTakingBack(ledger, findingsByIds(ledger, work.ids));
   run.batches.shift();
   if (run.batches.length === 0) closeFixRound(ledger);
 }
 
 function applyVerdict(ledger: Ledger, finding: Finding, verdict: Verdict, fixer: string): void {
   const { run } = ledger;
+  delete finding.taken_back;
   remember(ledger, finding, verdict.verdict, fixer, verdict.reason);
   if (verdict.verdict === "needs-decision") {
-    park(ledger, finding, "structural-rejection", "The fixer says that it needs your decision.", true);
+    ask(ledger, finding, "fixer-asks", "The fixer has left it, because the choice is yours.", verdict);
     return;
   }
   finding.verdict = verdict;
@@ -110,8 +117,9 @@ function closeFixRound(ledger: Ledger): void {
   const findings = findingsByIds(ledger, fix.ids);
 
   const isBack = fix.after.tree !== fix.before.tree && rounds.some(({ reviewed }) => reviewed.tree === fix.after.tree);
-  // Taking a cheat back is a return to an earlier tree that the loop itself asked for.
-  if (isBack && !findings.some(({ origin }) => origin === "audit")) run.relocated = fix.ids;
+  // Taking back a cheat, or a fix that broke something, is a return to an earlier tree that the loop itself asked for.
+  if (isBack && !findings.some((finding) => finding.origin === "audit" || mayGoBack(ledger, finding)))
+    run.relocated = fix.ids;
 }
 
 /** Forgets the verdicts of a round that was rolled back, and tells the next fixer why. */

@@ -6,6 +6,7 @@ import { findingsOf, openMinors, unsettledBlockers } from "../state/queries.ts";
 import type { Result } from "../state/result.ts";
 import { bySeverity } from "../state/severity.ts";
 import { budgetNotes } from "./budget.ts";
+import { damageOf } from "./way-back.ts";
 
 /** The result of a run whose ending is decided. */
 export function resultOf(ledger: Ledger): Result {
@@ -35,6 +36,7 @@ export function resultOf(ledger: Ledger): Result {
     fixes_proven: fixed.filter(isProven).length,
     fixes_reviewed: fixed.filter((finding) => !isProven(finding)).length,
     changed_files: series.changed.map(({ path }) => path),
+    ...damageOf(ledger, fixed),
     unread_files: run.unread_files,
     changed_tests: acceptedTestChanges(ledger),
     branch: series.branch?.commits.at(-1)?.branch ?? null,

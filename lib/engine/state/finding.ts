@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { proofSchema } from "./check-facts.ts";
+import { questionKindSchema } from "./question.ts";
 import { verdictSchema } from "./replies.ts";
 import { severitySchema } from "./severity.ts";
 import { snapshotSchema } from "./tree-facts.ts";
@@ -38,6 +39,16 @@ export const historyEntrySchema = z.object({
 });
 export type HistoryEntry = z.infer<typeof historyEntrySchema>;
 
+/** The change of the loop's that caused a finding, and the findings that it was meant to fix. */
+const causeSchema = z.object({
+  series: z.string(),
+  run: z.string(),
+  round: z.number(),
+  by: z.enum(["fix", "finalize"]),
+  fixes: z.array(z.string()),
+});
+export type Cause = z.infer<typeof causeSchema>;
+
 export const findingSchema = z.object({
   id: z.string(),
   /** Says what can close it: a ruling, a tool's listing, a passing check, or a clean audit for cheats. */
@@ -66,8 +77,18 @@ export const findingSchema = z.object({
   open_on: z.string(),
   /** Overrides the severity bar: the user demanded the fix, or the late bar let it through. */
   standing: z.enum(["demanded", "waived"]).nullable(),
-  /** `by_fixer`: the fixer asked for the decision. */
-  parked: z.object({ type: escalationTypeSchema, why: z.string(), by_fixer: z.boolean().optional() }).nullable(),
+  /** A tool gave a path that fits no one file. */
+  unplaced: z.boolean().optional(),
+  /** `by_fixer`: the fixer asked for the decision. `said`: its verdict, in full. */
+  parked: z
+    .object({
+      type: escalationTypeSchema,
+      why: z.string(),
+      by_fixer: z.boolean().optional(),
+      kind: questionKindSchema.optional(),
+      said: verdictSchema.optional(),
+    })
+    .nullable(),
   /** The fixer's verdict that awaits a ruling. */
   verdict: verdictSchema.nullable(),
   /** The tree before the first attempt to fix it. */
@@ -76,6 +97,9 @@ export const findingSchema = z.object({
   trace: z.object({ file: z.string(), added: z.array(z.string()), removed: z.array(z.string()) }).nullable(),
   proof: proofSchema.nullable(),
   needs_pin: z.boolean(),
+  cause: causeSchema.optional(),
+  /** The fixer's last answer to it was to take its cause back. */
+  taken_back: z.boolean().optional(),
   /** For an edit to a test: the reason given, whether the reviewer accepted it, and the series whose tree holds it. */
   change: z
     .object({ why: z.string(), accepted: z.boolean(), stands_in: z.string().nullable() })

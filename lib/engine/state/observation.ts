@@ -19,6 +19,8 @@ export interface Observation {
   /** For a review: what the last fix wrote, and what the whole series wrote. */
   lastFix: HunksByFile;
   seriesHunks: HunksByFile;
+  /** For a review: what has changed since the baseline and since each side of each edit, by that tree. */
+  writtenSince: ReadonlyMap<string, HunksByFile>;
   /** Absent where no reviewer reads in parts. */
   target?: Target;
   notes: string[];
@@ -37,6 +39,7 @@ export function stillTree(snapshot: Snapshot): Observation {
     missing: new Set(),
     lastFix: new Map(),
     seriesHunks: new Map(),
+    writtenSince: new Map(),
     notes: [],
   };
 }

@@ -6,6 +6,7 @@ export const questionKindSchema = z.enum([
   "taken-back",
   "out-of-scope",
   "not-placed",
+  "changed-test",
   "blocked",
   "dispute",
   "recurrence",

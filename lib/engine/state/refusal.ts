@@ -19,6 +19,8 @@ export function refusal(reason: HaltReason, message: string): Result {
     fixes_proven: 0,
     fixes_reviewed: 0,
     changed_files: [],
+    introduced: [],
+    tree_state: null,
     changed_tests: [],
     unread_files: [],
     branch: null,

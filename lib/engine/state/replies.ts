@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { choiceSchema } from "./question.ts";
 import { severitySchema } from "./severity.ts";
 
 export const reportSchema = z.object({
@@ -11,6 +12,9 @@ export const reportSchema = z.object({
   id: z.string().optional().describe("Only for a finding that already has one"),
   suggestion: z.string().optional(),
   new_evidence: z.string().optional().describe("Only to refile a rejected finding"),
+  caused_by_last_change: z.boolean().optional().describe('true only if "The last change" caused it'),
+  /** Set by code: a tool's path fits no one file. */
+  unplaced: z.boolean().optional(),
 });
 export type Report = z.infer<typeof reportSchema>;
 
@@ -29,6 +33,9 @@ export const verdictSchema = z.object({
   pins: z.array(z.string()).optional().describe("Test files that fail without this fix; [] withdraws earlier ones"),
   tests: z.array(z.string()).optional().describe("Names of this fix's tests in the pins"),
   files: z.array(z.string()).optional().describe("Files that hold this fix"),
+  options: z.array(choiceSchema).optional().describe("For needs-decision: what the user can choose, and what follows"),
+  advice: z.string().optional().describe("For needs-decision: which you would choose, and why"),
+  took_back: z.array(z.string()).optional().describe("For needs-decision: ids of findings whose fix you took back"),
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 
@@ -65,9 +72,6 @@ export interface SpecialistReply {
   kind: "specialist";
   report: string;
 }
-
-/** Leads the evidence of a tool's report whose path could not be placed. */
-export const NO_SUCH_FILE = "The repository has no such file.";
 
 export type FailureCause =
   /** Not installed, cannot start or not logged in: trying again cannot help. */

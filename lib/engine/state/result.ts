@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { escalationTypeSchema } from "./finding.ts";
+import { answerSchema, questionSchema } from "./question.ts";
 import { severitySchema } from "./severity.ts";
 
 export const haltReasonSchema = z.enum([
@@ -30,7 +31,12 @@ export const escalationSchema = z.object({
   type: escalationTypeSchema,
   round: z.number(),
   finding_ids: z.array(z.string()),
+  /** Why the user is asked, in a few words. */
+  cause: z.string().default(""),
+  /** The questions, their evidence and the ways to answer, as text. */
   message: z.string(),
+  questions: z.array(questionSchema).default([]),
+  answers: z.array(answerSchema).default([]),
 });
 export type Escalation = z.infer<typeof escalationSchema>;
 
@@ -61,6 +67,20 @@ export const resultSchema = z.object({
   fixes_proven: z.number(),
   fixes_reviewed: z.number(),
   changed_files: z.array(z.string()),
+  /** The open blockers that this series' own changes caused. */
+  introduced: z.array(z.string()).default([]),
+  /** What an unconverged series has done to the tree. Null if it has converged or changed nothing. */
+  tree_state: z
+    .object({
+      may_be_worse: z.boolean(),
+      summary: z.string(),
+      /** Leaves the introduced blockers out. `keeps` and `loses` are ids of fixed findings. */
+      way_back: z
+        .object({ command: z.string().nullable(), keeps: z.array(z.string()), loses: z.array(z.string()) })
+        .nullable(),
+    })
+    .nullable()
+    .default(null),
   /** Each accepted change to what an existing test expects. */
   changed_tests: z.array(z.object({ file: z.string(), why: z.string() })).default([]),
   /** Files that a reviewer who reads in parts has not been given as they now stand. */

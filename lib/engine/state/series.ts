@@ -28,8 +28,8 @@ export const branchSchema = z.object({
   base_commit: z.string(),
   /** The branch that the user was on, or null for a detached HEAD. */
   base_branch: z.string().nullable(),
-  /** Oldest first; each is stacked on the one before. */
-  commits: z.array(z.object({ branch: z.string(), commit: z.string() })),
+  /** Oldest first; each is stacked on the one before. `edits`: how many of the series' edits it holds. */
+  commits: z.array(z.object({ branch: z.string(), commit: z.string(), edits: z.number().optional() })),
   pull_request: z.string().nullable(),
 });
 export type Branch = z.infer<typeof branchSchema>;

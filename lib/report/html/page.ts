@@ -20,6 +20,7 @@ import {
 } from "../contents.ts";
 import { findingList } from "./findings.ts";
 import { html, Markup } from "./markup.ts";
+import { QUESTION_STYLE, questionList } from "./questions.ts";
 import { chart, type RoundWithDiff, type RunLabel, roundList } from "./rounds.ts";
 import { STYLE } from "./style.ts";
 
@@ -34,7 +35,9 @@ export function htmlReport(ledger: Ledger, rounds: readonly RoundWithDiff[]): st
     return runs.length > 1 ? `Run ${runs.indexOf(id) + 1}` : null;
   };
   const groups = groupFindings(ledger);
+  const escalation = ledger.result?.escalation;
   const sections = [
+    { id: "questions", title: "Questions for you", body: escalation && questionList(escalation) },
     { id: "progress", title: "Open findings by round", body: rounds.length > 0 && chart(rounds, runLabel) },
     { id: "findings", title: "Findings", body: wasLookedAt(ledger) && findingList(groups, runLabel) },
     { id: "decisions", title: "Decisions", body: decisions(ledger) },
@@ -49,7 +52,7 @@ export function htmlReport(ledger: Ledger, rounds: readonly RoundWithDiff[]): st
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${topicOf(run)}: ${outcomeLine(ledger)}</title><style>${new Markup(STYLE)}</style></head>
+<title>${topicOf(run)}: ${outcomeLine(ledger)}</title><style>${new Markup(STYLE + QUESTION_STYLE)}</style></head>
 <body><header><p><b>code-improver</b> · ${run.settings.mode} · <code>${topicOf(run)}</code></p>
 <div class="themes" role="radiogroup" aria-label="Theme">${themes}</div></header>
 <main>${outcome(ledger, groups)}
@@ -77,7 +80,6 @@ function outcome(ledger: Ledger, { blocking, minor, fixed }: FindingGroups): Mar
   return html`<section class="outcome ${result?.outcome ?? "unfinished"}"><h1>${outcomeLine(ledger)}</h1>
 ${result && changedTestLines(result).map((line) => html`<p class="words"><b>${line}</b></p>`)}${proof && html`<p>${proof}</p>`}<dl class="figures">${figures}</dl>
 ${ofSeries && html`<p class="quiet">${ofSeries}</p>`}
-${result?.escalation && html`<pre>${result.escalation.message}</pre>`}
 ${notes.length > 0 && html`<ul class="notes">${notes.map((note) => html`<li class="words">${note}</li>`)}</ul>`}</section>`;
 }
 

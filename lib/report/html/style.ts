@@ -37,7 +37,6 @@ nav{display:flex;flex-wrap:wrap;gap:.4rem 1.4rem;margin-top:1rem;font-size:.9rem
 .outcome{--tone:var(--quiet);padding:1.4rem 1.5rem;border-top:5px solid var(--tone)}
 .converged{--tone:var(--good)}.capped{--tone:var(--warn)}.escalation{--tone:var(--ask)}.halted{--tone:var(--bad)}
 .outcome>p{margin-top:.35rem}
-.outcome pre{margin:1.25rem 0 0;padding:1rem;border-radius:8px;background:var(--sunk);white-space:pre-wrap}
 .figures{display:grid;grid-template-columns:repeat(auto-fit,minmax(8rem,1fr));gap:.75rem;margin-top:1.25rem}
 .figures dt{color:var(--quiet);font-size:.82rem}
 .figures dd{font-size:1.5rem;font-weight:600;line-height:2.2rem}

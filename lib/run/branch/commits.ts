@@ -73,7 +73,7 @@ export async function commitRound(ledger: Ledger): Promise<Branch> {
   const made =
     (await commitPaths(run.work_root, paths, name, messageFor(ledger))) ??
     (movedHead && (await keepOnBranch(run.work_root, movedHead, name)));
-  return made ? { ...branch, commits: [...branch.commits, made] } : branch;
+  return made ? { ...branch, commits: [...branch.commits, { ...made, edits: series.edits.length }] } : branch;
 }
 
 /** A commit is made from the worktree's index, where an agent or the user may have staged anything. */

@@ -2,7 +2,7 @@ import type { Edit, Series } from "../../engine/state/series.ts";
 import { InputError } from "../../errors.ts";
 
 /** How much of a series is taken back. */
-export type Extent = { kind: "all" | "finalize" | "violations" } | { kind: "after-round"; round: number };
+export type Extent = { kind: "all" | "finalize" | "violations" } | { kind: "after-round"; round: number; run?: string };
 
 /** For each file, the edits to take back, oldest first. */
 export function editsByFile(series: Series, extent: Extent): Map<string, Edit[]> {
@@ -17,17 +17,19 @@ function chosenEdits(edits: readonly Edit[], extent: Extent): readonly Edit[] {
   if (extent.kind === "all") return edits;
   const candidates = extent.kind === "finalize" ? edits.filter(isFinalizing) : edits;
   // Each run counts its rounds from 1, and has a finalize pass of its own.
-  const ofLastRun = candidates.filter(({ run }) => run === candidates.at(-1)?.run);
-  if (extent.kind !== "after-round") return ofLastRun;
+  const wanted = (extent.kind === "after-round" && extent.run) || candidates.at(-1)?.run;
+  const ofRun = candidates.filter(({ run }) => run === wanted);
+  if (extent.kind !== "after-round") return ofRun;
 
-  const lastRound = Math.max(...ofLastRun.map(roundOf));
+  const lastRound = Math.max(...ofRun.map(roundOf));
   if (extent.round > lastRound) {
     throw new InputError(
       `There is no round ${extent.round} to go back to: the last change was made in round ${lastRound}.`,
       `Give --to-round a number from 0 to ${lastRound}.`,
     );
   }
-  return ofLastRun.filter((edit) => roundOf(edit) > extent.round || isFinalizing(edit));
+  const later = edits.slice(edits.findLastIndex(({ run }) => run === wanted) + 1);
+  return [...ofRun.filter((edit) => roundOf(edit) > extent.round || isFinalizing(edit)), ...later];
 }
 
 function violatingEdits({ violations, edits }: Series): Map<string, Edit[]> {

@@ -37,7 +37,13 @@ export async function undo(ledgers: readonly Stored[], extent: Extent, earlier: 
   assertIdle(ledgers);
   const hasViolations = ({ ledger, series }: Subject) => series === ledger.series && series.violations.length > 0;
   const all = changingSeries(ledgers).filter((subject) => extent.kind !== "violations" || hasViolations(subject));
-  const subject = all[earlier];
+  const run = extent.kind === "after-round" ? extent.run : undefined;
+  const subject = run ? all.find(({ series }) => series.edits.some((edit) => edit.run === run)) : all[earlier];
+  if (!subject && run)
+    throw new InputError(
+      `No run ${run} that changed a file is on record.`,
+      "Copy the line from that run's summary, or leave --run out.",
+    );
   if (!subject && earlier > 0) {
     const onRecord = plural(all.length, "series that changed files is", "series that changed files are");
     throw new InputError(`Only ${onRecord} on record.`, "Give --earlier a lower number, or leave it out.");

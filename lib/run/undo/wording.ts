@@ -14,7 +14,8 @@ export function nameOf({ ledger, series }: Subject): string {
 
 export function extentOf(subject: Subject, extent: Extent): string {
   const name = nameOf(subject);
-  if (extent.kind === "after-round") return `what ${name} changed after round ${extent.round} of its last run`;
+  if (extent.kind === "after-round")
+    return `what ${name} changed after round ${extent.round} of ${extent.run ? `run ${extent.run}` : "its last run"}`;
   const parts = {
     all: `what ${name} changed`,
     finalize: `the finalize pass of ${name}`,

@@ -44,7 +44,9 @@ describe("the GitHub Action's steps", () => {
       changed: "true",
       "base-commit": repo.git("rev-parse", "HEAD"),
     });
-    expect(first.summary).toContain("**Needs your decision (structural-rejection), NOT converged.**");
+    expect(first.summary).toContain(
+      "**Needs your decision: a fix needs a choice that is yours to make. NOT converged.**",
+    );
     expect(commandsIn(first.log)).toContain(
       "::error file=src/a.js,line=3,endLine=3,title=major%3A three HARD BUG::It says so.",
     );
