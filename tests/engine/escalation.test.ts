@@ -133,7 +133,7 @@ How to answer:
     expect(withCounts(1, 1, 1)).toMatchObject({ type: "counts-non-decreasing", finding_ids: [idAt(1, "round-2")] });
     expect(withCounts(3, 1, 2, 2).type).toBe("counts-non-decreasing");
     expect([withCounts(1, 1), withCounts(2, 1, 2), withCounts(1, 3, 2)]).toEqual([null, null, null]);
-    expect(withCounts(1, 2, 10).message).toContain("And 2 more");
+    expect(withCounts(1, 2, 10).message).toContain("and 2 more blockers");
   });
 
   it("is named by the first type that applies, and asks about all at once", () => {
@@ -305,13 +305,9 @@ describe("the user's ruling", () => {
 describe("what an escalation holds", () => {
   const many = (count) => Array.from({ length: count }, (_, at) => report(2, { class: `kind-${at}` }));
 
-  it.each([
-    [8, /^$/],
-    [9, /^And 1 more/],
-  ])("shows at most eight of %i findings, and names them all", (count, rest) => {
-    const { message, finding_ids } = begin().review(many(count)).fix("needs-decision").result.escalation;
-    expect([message.match(/reported by/g).length, finding_ids.length]).toEqual([8, count]);
-    expect(/And \d+ more/.exec(message)?.[0] ?? "").toMatch(rest);
+  it("asks every question, however many there are", () => {
+    const { message, finding_ids } = begin().review(many(9)).fix("needs-decision").result.escalation;
+    expect([message.match(/^Question \d/gm).length, finding_ids.length]).toEqual([9, 9]);
   });
 
   it("names only the parked findings when the cap leaves others open", () => {

@@ -5,7 +5,7 @@ import { escalationText } from "../questions/text.ts";
 import type { Finding } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Observation } from "../state/observation.ts";
-import { isBlocking, pendingBlockers, roundsOfRun } from "../state/queries.ts";
+import { isBlocking, pendingBlockers, roundsOfRun, unsettledBlockers } from "../state/queries.ts";
 import type { Ending } from "../state/result.ts";
 import { matcherFor, reachesInto } from "../state/scope.ts";
 
@@ -83,13 +83,14 @@ export function escalate(ledger: Ledger, stop: Stop | null): Ending | null {
   const questions = questionsOf(ledger, stop);
   const kinds = [...new Set(questions.map(({ kind }) => QUESTION_KINDS[kind]))];
   if (!kinds[0]) return null;
+  const parked = unsettledBlockers(ledger).filter(({ status }) => status === "parked");
   const answers = answersTo(ledger, questions);
   return {
     outcome: "escalation",
     escalation: {
       type: kinds[0].type,
       round: ledger.run.round,
-      finding_ids: [...new Set(questions.flatMap(({ ids }) => ids))],
+      finding_ids: [...new Set([...parked.map(({ id }) => id), ...questions.flatMap(({ ids }) => ids)])],
       cause: kinds.map(({ cause }) => cause).join(", and "),
       message: escalationText({ questions, answers }),
       questions,
