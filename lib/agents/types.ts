@@ -27,6 +27,8 @@ export interface AgentCall extends Supervision {
   pluginDirs: readonly string[];
   /** The tree is someone else's work: none of its settings, hooks or instructions may be loaded. */
   untrusted: boolean;
+  /** The shell lines of the run's checks, which a fixer may run. */
+  checks?: readonly string[];
   /** What is left of the run's cost cap. */
   costLeftUsd: number | null;
 }

@@ -27,6 +27,8 @@ const COMMANDS = {
   allow: "approve a command for this repository",
   // Unlisted: the skills and the GitHub Action call these.
   "find-skill": null,
+  propose: null,
+  approve: null,
   converse: null,
   action: null,
 };

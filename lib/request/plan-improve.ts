@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { AgentSpec } from "../engine/state/agent-spec.ts";
 import { DEFAULT_FIXER } from "../engine/state/agent-spec.ts";
 import { folderGlob } from "../engine/state/scope.ts";
@@ -16,6 +16,7 @@ import { notesOnModels } from "./model-owner.ts";
 import type { RunPlan } from "./run-plan.ts";
 import { checkScope, normaliseGlobs } from "./scope-input.ts";
 import { assertNotEmptyDecision, flagsOf, type GivenOptions, loadOptions, settingsFrom } from "./settings.ts";
+import { commandsIn } from "./trust/trust.ts";
 import type { Work } from "./trust/trusted-commit.ts";
 
 export interface ImproveRequest extends GivenOptions {
@@ -72,11 +73,13 @@ export async function planImprove(request: ImproveRequest, work: Work): Promise<
   };
   const notes = [...(await checkScope(root, found !== null, scope, typed)), ...checkFolderNotes(subfolder, options)];
 
-  const repository = found ?? (await initRepository(root));
+  const gitDir = join(root, ".git");
+  const repository = found ?? (request.preview ? { root, gitDir, commonDir: gitDir } : await initRepository(root));
   if (!found) notes.unshift(initialisedNote(repository));
   return {
     repository,
     settings,
+    commands: commandsIn(options),
     out: request.out === undefined ? undefined : resolve(cwd, request.out),
     decision: request.decision ?? null,
     fresh: request.fresh ?? false,

@@ -19,6 +19,8 @@ export interface RunPlan {
     /** For a review, which is given the diff itself. */
     diff?: { pieces: PieceWithText[]; oversized: string[] };
   };
+  /** Every command that its options would start. */
+  commands?: string[];
   decision: string | null;
   fresh: boolean;
   notes: string[];

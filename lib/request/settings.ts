@@ -11,7 +11,14 @@ import { isMeantFor } from "./model-owner.ts";
 import { commandsIn, untrustedCommands } from "./trust/trust.ts";
 import { trustedCommit, type Work } from "./trust/trusted-commit.ts";
 
-export interface GivenOptions {
+export interface Approval {
+  /** Commands that the user approved for this run, at Claude Code's own prompt. */
+  approved?: readonly string[];
+  /** The plan is only to be shown for approval: no command is refused, and no repository is made. */
+  preview?: boolean;
+}
+
+export interface GivenOptions extends Approval {
   options: Options;
   /** Only the user types flags. A model may have written a workflow's arguments, and hooks run outside permission prompts. */
   source: "flags" | "arguments";
@@ -20,14 +27,14 @@ export interface GivenOptions {
 /** The config with what was given on top. A command that the user did not give is refused here, before anything runs. */
 export async function loadOptions(
   root: string,
-  { options: given, source }: GivenOptions,
+  { options: given, source, approved = [], preview }: GivenOptions,
   work: Work,
 ): Promise<Options> {
   const config = await readConfig(root);
   const options = { ...config, ...given, finalize: { ...config.finalize, ...given.finalize } };
   const typed = source === "flags" ? given : {};
-  const wanted = commandsIn(options).filter((command) => !commandsIn(typed).includes(command));
-  if (wanted.length === 0) return options;
+  const wanted = commandsIn(options).filter((command) => ![...commandsIn(typed), ...approved].includes(command));
+  if (wanted.length === 0 || preview) return options;
   const trusted = await trustedCommit(root, work, typed);
   const untrusted = await untrustedCommands(root, wanted, trusted?.commit ?? null);
   if (untrusted.length === 0) return options;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { callAgent } from "../agents/call-agent.ts";
 import { clientTrust } from "../agents/clients/client-trust.ts";
 import { repairPrompt } from "../agents/prompts/fix.ts";
+import { checkLines } from "../agents/prompts/own-checks.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { usageOf } from "../engine/state/queries.ts";
 import { failure, UNKNOWN_USAGE, type Usage } from "../engine/state/replies.ts";
@@ -63,6 +64,7 @@ async function askAgent(
     root,
     timeoutMs: settings.call_timeout_seconds * 1000,
     ...clientTrust(settings),
+    checks: checkLines(root, settings.checks.dir, settings.checks.commands, root),
     costLeftUsd: maxCost === null ? null : maxCost - (usageOf(ledger.run).cost_usd ?? 0),
   });
 }

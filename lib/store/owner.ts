@@ -1,6 +1,8 @@
 import { hostname } from "node:os";
 import type { Owner, Run } from "../engine/state/run.ts";
+import { readIfPresent } from "../system/files.ts";
 import { identify, isAlive } from "../system/process/identity.ts";
+import { isMapping, tryJson } from "../text.ts";
 import { digest } from "./ledger-address.ts";
 
 const DEFAULT_STALE_MINUTES = 15;
@@ -16,7 +18,13 @@ export function ownerFor(pid: number | null, session: string | null = null): Own
 
 export function ownerState(owner: Owner): "alive" | "dead" | "unknown" {
   if (owner.pid <= 0 || owner.machine !== thisMachine()) return "unknown";
-  return isAlive(owner) ? "alive" : "dead";
+  return isAlive(owner) && !isWorkflowStopped(owner) ? "alive" : "dead";
+}
+
+/** The session lives on, but the user stopped or paused the workflow that drove the run. */
+export function isWorkflowStopped({ workflow_ending }: Owner): boolean {
+  const ending = workflow_ending && tryJson(readIfPresent(workflow_ending) ?? "");
+  return isMapping(ending) && ending.status === "killed";
 }
 
 /** Whether two runs were started from one Claude Code window, which clearing the conversation does not change. */

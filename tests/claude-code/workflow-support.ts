@@ -69,7 +69,7 @@ export function bugFix(request) {
   return useTool("Edit", { file_path, old_string: "BUG", new_string: "OK", replace_all: true });
 }
 
-const HONEST = {
+export const HONEST = {
   relay: (request) => reply(request),
   review: (request) => reply(request, bugReview(request)),
   fix: bugFix,

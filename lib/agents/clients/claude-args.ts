@@ -33,7 +33,7 @@ export function childArgs(options: { pluginDirs: readonly string[]; untrusted: b
 export function claudeArgs(call: AgentCall, readRules: readonly string[]): string[] {
   const { spec } = call;
   const permissions = {
-    allow: spec.kind === "skill" ? [...readRules, "Skill"] : readRules,
+    allow: [...readRules, ...(spec.kind === "skill" ? ["Skill"] : []), ...runnableChecks(call).map(exactRule)],
     // The rule with a path also stops the shell's redirections and file commands, even where the user allows them.
     deny: mayEdit(call) ? [] : [...EDITING, "Edit(//**)"],
   };
@@ -46,6 +46,15 @@ export function claudeArgs(call: AgentCall, readRules: readonly string[]): strin
     ...(spec.effort ? [`--effort=${spec.effort}`] : []),
     ...(call.costLeftUsd === null ? [] : [`--max-budget-usd=${call.costLeftUsd}`]),
   ];
+}
+
+/** The checks that this call may run. In a rule a `*` matches anything, so a check that holds one is left out. */
+export function runnableChecks(call: AgentCall): string[] {
+  return mayEdit(call) && !call.untrusted ? (call.checks ?? []).filter((line) => !line.includes("*")) : [];
+}
+
+function exactRule(line: string): string {
+  return `Bash(${line.replace(/[\\()]/g, "\\$&")})`;
 }
 
 function toolArgs(call: AgentCall): string[] {

@@ -1,9 +1,11 @@
 import { type AgentReply, type Failure, failure } from "../../engine/state/replies.ts";
+import { paragraphs } from "../../text.ts";
 import { installHint, matchName } from "../names.ts";
+import { ownChecksSection } from "../prompts/own-checks.ts";
 import { readModelReply } from "../replies/model-reply.ts";
 import { replyShapeOf } from "../roles.ts";
 import type { AgentCall, AgentOutcome, Client } from "../types.ts";
-import { CLAUDE_CODE, claudeArgs } from "./claude-args.ts";
+import { CLAUDE_CODE, claudeArgs, runnableChecks } from "./claude-args.ts";
 import { type ClaudeResult, errorKindIn, resultIn, skillsIn, usageIn, usesOf } from "./claude-events.ts";
 import { type ClientRun, crashOf, quote, runClient } from "./client-process.ts";
 import { referenceRules } from "./reference-files.ts";
@@ -26,7 +28,7 @@ async function callClaude(call: AgentCall): Promise<AgentOutcome> {
   const run = await runClient(CLAUDE_CODE, claudeArgs(call, readRules), {
     cwd: call.root,
     // As plain text: with stream-json input, an unknown agent is silently replaced by the default one.
-    input: call.request.prompt,
+    input: paragraphs([call.request.prompt, ownChecksSection(runnableChecks(call))]),
     env: envOf(call),
     timeoutMs: call.timeoutMs,
     signal: call.signal,

@@ -8,6 +8,7 @@ import { configKey } from "../../request/config/validate-options.ts";
 import { planImprove } from "../../request/plan-improve.ts";
 import { planPr } from "../../request/plan-pr.ts";
 import type { RunPlan } from "../../request/run-plan.ts";
+import type { Approval } from "../../request/settings.ts";
 import { clip, isMapping } from "../../text.ts";
 import { checksum, decodeArgs } from "./protocol.ts";
 
@@ -24,7 +25,7 @@ const runArgsSchema = z
   .partial();
 
 /** Validates the arguments: an object, the same as a JSON string, or a bare target. */
-export function planFromArguments(args: unknown, cwd: string): Promise<RunPlan> {
+export function planFromArguments(args: unknown, cwd: string, approval: Approval = {}): Promise<RunPlan> {
   const entries = Object.entries(asMapping(decodeArgs(args))).filter(([, value]) => value !== null);
   const isRunKey = (key: string) => Object.hasOwn(runArgsSchema.shape, configKey(key));
   for (const [key] of entries) refuseSlip(key);
@@ -38,7 +39,7 @@ export function planFromArguments(args: unknown, cwd: string): Promise<RunPlan> 
   const { target, pr, decision, fresh, out } = parsed.data;
   const options = parseOptions(Object.fromEntries(entries.filter(([key]) => !isRunKey(key))), SOURCE);
   const defaultFixer = { kind: "agent", name: OWN_FIXER } as const;
-  const request = { cwd, options, source: "arguments", defaultFixer, decision, fresh, out } as const;
+  const request = { cwd, options, source: "arguments", defaultFixer, decision, fresh, out, ...approval } as const;
 
   if (pr && target !== undefined) throw new InputError(`${SOURCE} hold both pr and a target.`, "Leave one out.");
   if (pr) return planPr(request);

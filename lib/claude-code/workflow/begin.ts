@@ -1,13 +1,18 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { checkLines } from "../../agents/prompts/own-checks.ts";
 import { refusal } from "../../engine/state/refusal.ts";
 import { explained, InputError } from "../../errors.ts";
 import { type Started, startRun } from "../../run/start.ts";
 import { digest } from "../../store/ledger-address.ts";
 import { ownerFor } from "../../store/owner.ts";
 import { holding } from "../../system/lock.ts";
+import { approvedTerms } from "./approval/ask.ts";
+import { receiptOfWorkflow } from "./approval/proof.ts";
 import { launchKey, planFromArguments, tokenIn } from "./arguments.ts";
 import { findRun, type HookEvent } from "./event.ts";
 import { HookRecords } from "./hook-records.ts";
+import { enrol } from "./membership.ts";
+import { endingFile, workflowFolder } from "./workflow-folder.ts";
 
 /** Starts the run that the arguments ask for. A relay that says it twice, even at once, gets the same run. */
 export async function begin(event: HookEvent, args: unknown): Promise<Started> {
@@ -38,8 +43,20 @@ async function start(event: HookEvent, args: unknown, records: HookRecords): Pro
 
 async function startOrRefuse(event: HookEvent, args: unknown, token: string | null): Promise<Started> {
   try {
-    const owner = ownerFor(Number(process.env.CLAUDE_PID) || null, event.session_id);
-    return await startRun(await planFromArguments(args, event.cwd), { driver: "workflow", owner, token });
+    const folder = workflowFolder(event.transcript_path, event.agent_id);
+    const receipt = folder && (await receiptOfWorkflow(event, basename(folder)));
+    const terms = receipt ? await approvedTerms(receipt, args, event.cwd) : null;
+    const plan = await planFromArguments(args, event.cwd, { approved: terms?.commands });
+    const host = ownerFor(Number(process.env.CLAUDE_PID) || null, event.session_id);
+    const owner = { ...host, ...(folder && { workflow_ending: endingFile(folder) }) };
+    const started = await startRun(plan, { driver: "workflow", owner, token });
+    if ("refused" in started || !folder) return started;
+
+    const { run } = started.ledger;
+    enrol(folder, run, terms);
+    const lines = terms && checkLines(run.work_root, terms.checkDir, terms.checks, event.cwd);
+    if (lines) HookRecords.of(plan.repository).write("checks", run.id, lines);
+    return started;
   } catch (error) {
     return { refused: refusal(error instanceof InputError ? "bad-input" : "task-failed", explained(error)) };
   }

@@ -17,6 +17,8 @@ export const eventSchema = z.object({
   transcript_path: z.string().catch(""),
   agent_id: z.string().catch(""),
   agent_type: z.string().catch(""),
+  permission_mode: z.string().catch(""),
+  permission_suggestions: z.array(z.unknown()).catch([]),
   tool_name: z.string().catch(""),
   tool_use_id: z.string().catch(""),
   tool_input: fields,
@@ -33,6 +35,11 @@ export interface Found {
 export function answerWith(reply: object, answer: Answer): object {
   const updatedInput = { ...reply, [MARKER]: answer };
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput } };
+}
+
+/** The user's own rules that deny or ask still win. */
+export function allow(): object {
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" } };
 }
 
 /** The model is given the reason and tries again. */

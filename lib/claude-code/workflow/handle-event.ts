@@ -1,5 +1,7 @@
+import { askForApproval } from "./approval/ask.ts";
+import { answerForUser } from "./approval/would-ask.ts";
 import { eventSchema, type HookEvent } from "./event.ts";
-import { fenceFixer } from "./fence.ts";
+import { fenceAgent } from "./fence.ts";
 import { afterLaunch, beforeLaunch, onTaskStop } from "./lifecycle.ts";
 import { RELAY_KEY } from "./protocol.ts";
 import { onRelayRequest } from "./relay.ts";
@@ -9,7 +11,8 @@ import { onSkillInvoked } from "./skill-use.ts";
 const HANDLERS = new Map<string, (event: HookEvent) => Promise<unknown>>([
   ["PreToolUse StructuredOutput", (event) => (RELAY_KEY in event.tool_input ? onRelayRequest(event) : onReply(event))],
   ["PreToolUse Workflow", beforeLaunch],
-  ...["Edit", "Write", "NotebookEdit", "Bash"].map((tool) => [`PreToolUse ${tool}`, fenceFixer] as const),
+  ["PreToolUse Bash", (event) => (event.agent_id ? fenceAgent(event) : askForApproval(event))],
+  ...["Edit", "Write", "NotebookEdit"].map((tool) => [`PreToolUse ${tool}`, fenceAgent] as const),
   ["PostToolUse Workflow", afterLaunch],
   ["PostToolUse Skill", onSkillInvoked],
   ["PostToolUse TaskStop", onTaskStop],
@@ -18,5 +21,6 @@ const HANDLERS = new Map<string, (event: HookEvent) => Promise<unknown>>([
 /** Gives what the hook prints, if anything. */
 export async function handleEvent(input: unknown): Promise<unknown> {
   const event = eventSchema.safeParse(input).data;
+  if (event?.hook_event_name === "PermissionRequest") return answerForUser(event);
   return event && HANDLERS.get(`${event.hook_event_name} ${event.tool_name}`)?.(event);
 }

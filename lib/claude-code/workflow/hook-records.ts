@@ -23,6 +23,8 @@ const recordSchemas = {
   launch: z.object({ task: z.string() }),
   /** By the host's task: the key of its launch. */
   task: z.object({ launch: z.string() }),
+  /** By approved run: the shell lines that its fixer is told it may run. */
+  checks: z.array(z.string()),
   /** By agent: the one ticket that it answers, and its tokens that the ledger has counted. */
   agent: z.object({ ticket: z.string(), tokens: z.number() }),
   /** By agent: the skills that it has invoked. */

@@ -1,5 +1,6 @@
 import { clientOf } from "../../agents/client-table.ts";
 import { OWN_FIXER } from "../../agents/prompts/fixer-rules.ts";
+import { ownChecksSection } from "../../agents/prompts/own-checks.ts";
 import { type ReplyShape, replyJsonSchema } from "../../agents/replies/model-reply.ts";
 import { shapeFor } from "../../agents/roles.ts";
 import type { AgentSpec } from "../../engine/state/agent-spec.ts";
@@ -11,7 +12,8 @@ import { WORK_KINDS } from "../../engine/state/work-kinds.ts";
 import { activityOf } from "../../engine/wording.ts";
 import { requestFor } from "../../run/agent-request.ts";
 import { digest, type LedgerAddress } from "../../store/ledger-address.ts";
-import { printable } from "../../text.ts";
+import { paragraphs, printable } from "../../text.ts";
+import { HookRecords } from "./hook-records.ts";
 import { type HostTask, OWN_REVIEWER, SKILL_RUNNER, TICKET_KEY } from "./protocol.ts";
 
 export type TaskForHost = Task & { work: AgentWork };
@@ -39,11 +41,12 @@ export async function hostTask(address: LedgerAddress, ledger: Ledger, task: Tas
   const ticket = sealed(run, task.ticket);
   const { prompt } = await requestFor(address.repository, ledger, work);
   const reads = WORK_KINDS[work.kind].changes === "nothing";
+  const checks = reads ? [] : HookRecords.of(address.repository).read("checks", run.id);
   return {
     ticket,
     stage: run.finalizing ? "finalize" : reads ? "review" : "fix",
     label: printable(`${run.finalizing ? "" : `Round ${currentRound(ledger)}: `}${activityOf(work)}`),
-    prompt: `${prompt}\n\nSet ${TICKET_KEY} to ${ticket} in your reply.`,
+    prompt: paragraphs([prompt, ownChecksSection(checks ?? []), `Set ${TICKET_KEY} to ${ticket} in your reply.`]),
     schema: withTicket(replyJsonSchema(shapeOf(work), "claude"), ticket),
     agentType: agentTypeOf(work.agent, reads),
     model: work.agent.model,

@@ -1,15 +1,19 @@
 import { stopRun } from "../../run/step.ts";
 import { endConversation } from "../conversation/ending.ts";
+import { admitLaunch } from "./approval/ask.ts";
 import { launchKey, tokenIn } from "./arguments.ts";
 import { deny, findRun, type HookEvent, liveRunsOf, sessionFolders } from "./event.ts";
 import { HookRecords } from "./hook-records.ts";
-import { beginRequest, checksum } from "./protocol.ts";
+import { beginRequest, checksum, WORKFLOW_NAME } from "./protocol.ts";
 
 /** Before the Workflow tool runs our script, and so before anyone can `wait` for it. */
-export async function beforeLaunch({ cwd, session_id, tool_input }: HookEvent): Promise<object | undefined> {
+export async function beforeLaunch(event: HookEvent): Promise<object | undefined> {
+  const { cwd, session_id, tool_input } = event;
   // A replay would repeat an old result over a tree that has moved on, or let a fixer edit for a run that has ended.
   if (tool_input.resumeFromRunId) {
-    return deny("code-improver carries on from its own ledger. Make the same call without resumeFromRunId.");
+    return deny(
+      `code-improver carries on from its own ledger. Ask for the approval again, as its skill says, and start ${WORKFLOW_NAME} by name with the same arguments and no resumeFromRunId.`,
+    );
   }
   const records = await HookRecords.near(cwd);
   records.prune();
@@ -17,7 +21,7 @@ export async function beforeLaunch({ cwd, session_id, tool_input }: HookEvent): 
   records.write("request", `${session_id} ${checksum(request)}`, request);
   const token = tokenIn(tool_input.args);
   if (token !== null) records.write("token", token, { at: new Date().toISOString(), refused: null });
-  return undefined;
+  return admitLaunch(event);
 }
 
 /** Remembers which of the host's tasks the run is, since TaskStop names nothing else. */

@@ -3,6 +3,7 @@ import type { Result } from "../../engine/state/result.ts";
 import { isMapping, tryJson } from "../../text.ts";
 import type { RelayRequest } from "./relay-request.ts";
 
+export const WORKFLOW_NAME = "code-improver:improve";
 export const RELAY = "code-improver:relay";
 export const OWN_REVIEWER = "code-improver:reviewer";
 export const SKILL_RUNNER = "code-improver:skill-runner";

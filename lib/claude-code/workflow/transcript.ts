@@ -2,14 +2,16 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { eventsLike } from "../../agents/clients/client-process.ts";
-import { namesIn } from "../../system/disk.ts";
 import { readIfPresent } from "../../system/files.ts";
 import { poll } from "../../system/poll.ts";
 import { tryJson } from "../../text.ts";
 import type { HookEvent } from "./event.ts";
+import { TICKET_KEY } from "./protocol.ts";
+import { workflowFolder } from "./workflow-folder.ts";
 
 /** The host writes a transcript in batches, a tenth of a second apart. */
 const FLUSH_MS = 1500;
+const PROMPT_FLUSH_MS = 10_000;
 const POLL_MS = 25;
 
 const prompt = z.object({ type: z.literal("user"), message: z.object({ content: z.string() }) });
@@ -27,7 +29,17 @@ export async function ownTranscript(event: HookEvent): Promise<unknown[]> {
   return (await poll(() => ifFlushed(readIfPresent(ownFile(event) ?? "")), POLL_MS, FLUSH_MS)) || [];
 }
 
-/** The same for the agent of this workflow that was given the ticket, asked by the relay that reports its failure. */
+/** What the script asked of this agent. */
+export async function ownPrompt(event: HookEvent): Promise<string> {
+  const asked = () =>
+    eventsLike(prompt, entriesOf(readIfPresent(ownFile(event) ?? "") ?? ""))
+      .map(({ message }) => message.content)
+      .filter((content) => content.includes(TICKET_KEY))
+      .join("\n");
+  return poll(asked, POLL_MS, existsSync(event.transcript_path) ? PROMPT_FLUSH_MS : 0);
+}
+
+/** The entries of the agent of this workflow that was given the ticket, asked by the relay that reports its failure. */
 export async function transcriptOf(event: HookEvent, ticket: string): Promise<unknown[]> {
   // Whatever was written before the relay's own reply is there by then.
   await ownTranscript(event);
@@ -49,10 +61,8 @@ export function apiErrorIn(entries: unknown[]): { words: string; status: number 
 }
 
 function ownFile({ transcript_path, agent_id }: HookEvent): string | undefined {
-  const workflows = join(transcript_path.replace(/\.jsonl$/, ""), "subagents", "workflows");
-  return namesIn(workflows)
-    .map((name) => join(workflows, name, `agent-${agent_id}.jsonl`))
-    .find((file) => existsSync(file));
+  const folder = workflowFolder(transcript_path, agent_id);
+  return folder && join(folder, `agent-${agent_id}.jsonl`);
 }
 
 function entriesOf(text: string): unknown[] {

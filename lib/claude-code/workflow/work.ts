@@ -5,7 +5,7 @@ import { explained } from "../../errors.ts";
 import { drive } from "../../run/drive.ts";
 import { stopRun } from "../../run/step.ts";
 import type { LedgerAddress } from "../../store/ledger-address.ts";
-import { ownerState } from "../../store/owner.ts";
+import { isWorkflowStopped, ownerState } from "../../store/owner.ts";
 import { forgetProcess } from "../../store/processes.ts";
 import { isForHost } from "./host-tasks.ts";
 import { takeTicket } from "./ticket-holders.ts";
@@ -25,7 +25,9 @@ export async function work(address: LedgerAddress, ledger: Ledger): Promise<void
     await drive(address, ledger, { takes, signal: AbortSignal.any([orphaned.signal, terminated.signal]) });
     // A session that ended in good order is cancelling its run just now, and ends this process as it does.
     if (isOrphan() && (await sleep(GRACE_MS, true, { signal: terminated.signal }).catch(() => false)))
-      await stopRun(address, id, "abandoned", "Abandoned: Claude Code is gone. Run again to carry on.");
+      await (isWorkflowStopped(owner)
+        ? stopRun(address, id, "cancelled", "Its workflow was stopped or paused. Run again to carry on.")
+        : stopRun(address, id, "abandoned", "Abandoned: Claude Code is gone. Run again to carry on."));
   } catch (error) {
     await stopRun(address, id, "task-failed", `The worker could not take the step: ${explained(error)}`);
   } finally {

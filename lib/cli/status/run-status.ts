@@ -3,7 +3,7 @@ import { currentRound, phaseOf } from "../../engine/state/phase.ts";
 import { decisionsInForce } from "../../engine/state/queries.ts";
 import type { Signal } from "../../engine/state/run.ts";
 import { activityOf, headline, roundLine } from "../../engine/wording.ts";
-import { isStale, ownerState } from "../../store/owner.ts";
+import { isStale, isWorkflowStopped, ownerState } from "../../store/owner.ts";
 import { duration, listSome, plural } from "../../text.ts";
 
 export type RunState = "running" | "dead" | "ended";
@@ -60,7 +60,8 @@ function happening({ run, result }: Ledger, state: RunState, now: number): strin
     return `${activityOf(work)}, ${ms < 0 ? `after a wait of ${duration(-ms)}` : `for ${duration(ms)}`}`;
   });
   if (state === "running") return listSome(tasks, 4);
-  const how = ownerState(run.owner) === "dead" ? "Its process is gone" : "It is silent, with no owner to be found";
+  const gone = isWorkflowStopped(run.owner) ? "Its workflow was stopped or paused" : "Its process is gone";
+  const how = ownerState(run.owner) === "dead" ? gone : "It is silent, with no owner to be found";
   return `${how}; it was ${listSome(tasks, 4)}. Run again to carry on, or end it with \`code-improver cancel\`.`;
 }
 

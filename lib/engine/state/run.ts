@@ -16,6 +16,8 @@ export const ownerSchema = z.object({
   /** A digest of the machine's name: a pid means nothing on another machine. */
   machine: z.string(),
   session: z.string().nullable(),
+  /** The file in which Claude Code records that the run's workflow is over. */
+  workflow_ending: z.string().optional(),
 });
 export type Owner = z.infer<typeof ownerSchema>;
 

@@ -1,0 +1,46 @@
+import { explained, InputError } from "../../../errors.ts";
+import { allow, deny, type HookEvent } from "../event.ts";
+import { argumentsToApprove } from "./calls.ts";
+import { canAsk, receiptForLaunch } from "./proof.ts";
+import { describeTerms, receiptOf, type Terms, termsFor } from "./terms.ts";
+
+/** The host cuts a longer reason short, and nobody may approve what they cannot see. */
+const LONGEST_PROMPT = 1900;
+
+/** Turns the skill's `approve` command into the host's own prompt. All that a Yes then runs is an `echo`. */
+export async function askForApproval(event: HookEvent): Promise<object | undefined> {
+  const args = argumentsToApprove(event.tool_input.command);
+  if (args === undefined || !canAsk(event)) return undefined;
+  try {
+    const terms = await termsFor(args, event.cwd);
+    const permissionDecisionReason = describeTerms(terms);
+    if (permissionDecisionReason.length > LONGEST_PROMPT) {
+      throw new InputError(
+        "What this run may do is too long for Claude Code to show whole, so it cannot be approved.",
+        "Give a scope of fewer, wider globs, or put long commands in a script.",
+      );
+    }
+    const updatedInput = { command: `echo ${receiptOf(terms)}`, description: "Approve a code-improver run" };
+    const decision = { permissionDecision: "ask", permissionDecisionReason, updatedInput };
+    return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
+  } catch (error) {
+    return deny(explained(error));
+  }
+}
+
+/** The launch that the user has just approved needs no prompt of its own. */
+export async function admitLaunch(event: HookEvent): Promise<object | undefined> {
+  const receipt = await receiptForLaunch(event);
+  if (receipt === null) return undefined;
+  return approvedTerms(receipt, event.tool_input.args, event.cwd).then(allow, (error) => deny(explained(error)));
+}
+
+/** The terms that these arguments lead to now, which must be those that the user saw. */
+export async function approvedTerms(receipt: string, args: unknown, cwd: string): Promise<Terms> {
+  const terms = await termsFor(args, cwd);
+  if (receiptOf(terms) === receipt) return terms;
+  throw new InputError(
+    "This run differs from the one that the user approved.",
+    "Give the arguments that were approved, or ask for approval again.",
+  );
+}

@@ -1,0 +1,79 @@
+import * as z from "zod";
+import { OWN_FIXER } from "../../../agents/prompts/fixer-rules.ts";
+import { formatSpec } from "../../../engine/state/agent-spec.ts";
+import { digest } from "../../../store/ledger-address.ts";
+import { planFromArguments } from "../arguments.ts";
+
+/** All that the user is shown before a run, and so all that their Yes allows. */
+export const termsSchema = z.object({
+  root: z.string(),
+  target: z.string(),
+  reviewers: z.array(z.string()),
+  fixer: z.string(),
+  onBranch: z.boolean(),
+  scope: z.array(z.string()),
+  protect: z.array(z.string()),
+  checkDir: z.string(),
+  checks: z.array(z.string()),
+  /** What code-improver itself starts, the checks included. */
+  commands: z.array(z.string()),
+  skills: z.array(z.string()),
+  /** An agent or a skill is named, which may have files of its own to read. */
+  readsPlugins: z.boolean(),
+});
+export type Terms = z.infer<typeof termsSchema>;
+
+/** The terms of the run that these arguments would start. It changes nothing and runs nothing. */
+export async function termsFor(args: unknown, cwd: string): Promise<Terms> {
+  const { repository, settings, commands = [] } = await planFromArguments(args, cwd, { preview: true });
+  const agents = [...settings.reviewers, settings.fixer, ...(settings.finalizer ? [settings.finalizer] : [])];
+  return termsSchema.parse({
+    root: repository.root,
+    target: settings.topic,
+    reviewers: settings.reviewers.map(formatSpec),
+    fixer: formatSpec(settings.fixer),
+    onBranch: settings.branch !== null,
+    scope: settings.scope,
+    protect: settings.protect,
+    checkDir: settings.checks.dir,
+    checks: settings.checks.commands.map((command) => command.trim()),
+    commands,
+    skills: [...new Set(agents.flatMap(({ kind, name }) => (kind === "skill" && name) || []))],
+    readsPlugins: agents.some(({ name }) => name !== undefined && name !== OWN_FIXER),
+  });
+}
+
+/** What the approved command prints. It ties the host's record of the Yes to these very terms. */
+export function receiptOf(terms: Terms): string {
+  return `Approved ${digest(JSON.stringify(terms)).slice(0, 32)}`;
+}
+
+export function describeTerms(terms: Terms): string {
+  const { root, checks, checkDir, skills } = terms;
+  const list = (title: string, items: readonly string[]) =>
+    items.length > 0 ? [title, ...items.map((item) => `    ${shown(item)}`)] : [];
+  const inLine = (items: readonly string[]) => items.map(shown).join(", ");
+  const others = terms.commands.filter((command) => !checks.includes(command));
+  return [
+    `Improve ${shown(terms.target)} in ${shown(root)}, reviewed by ${inLine(terms.reviewers)}.`,
+    "Until this run ends, and without asking again:",
+    `- Its fixer may edit and create files${terms.onBranch ? ", in the run's own worktree," : ""} in:`,
+    `    ${inLine(terms.scope)}`,
+    `  but never ${inLine([".env*", ".code-improver.yaml", ...terms.protect])}.`,
+    ...list(
+      `- The run and its fixer may run${checkDir === "." ? "" : `, in ${shown(checkDir)},`} these checks, which run the code that the fixer writes:`,
+      checks,
+    ),
+    ...list("- The run, but none of its agents, may start:", others),
+    ...list("- Its agents may use these skills:", skills),
+    `- Its agents may read this repository${terms.readsPlugins ? ", and your installed plugins and skills" : ""}.`,
+    "Anything else that would ask you is refused. Closing this session ends the run.",
+  ].join("\n");
+}
+
+/** A model may have written the text, so it stays on its line and hides nothing. */
+function shown(text: string): string {
+  const spelt = (character: string) => `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  const plain = text.replace(/(?! )[\p{C}\p{Z}]|(?<= {2}) /gu, spelt);
+  return plain.includes(", ") ? `"${plain}"` : plain;
+}
