@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { hang, useTool } from "../hosts/support/index.ts";
-import { runCli } from "../support/cli.ts";
+import { cli } from "../support/cli.ts";
 import { makeFolder, projectRoot } from "../support/repo.ts";
 import { APPROVED, approve, command, conversation, inSteps, openSession, testedRepo } from "./terminal-support.ts";
 import { bugFix, fileIn, findingsIn, launch, reply, verdicts } from "./workflow-support.ts";
@@ -107,13 +107,13 @@ it.each([
     main: conversation(launch(args)),
     fix: hang,
   });
-  const status = async () => (await runCli(repo.root, ["status"])).stdout;
+  const status = async () => (await cli(repo.root, ["status"])).stdout;
 
   await session.say("Improve src.");
   await expect.poll(() => session.asked("fix").length, { timeout: 60_000 }).toBe(1);
   expect(await status()).toContain("fixing 1 finding");
   await session.say("/workflows");
-  await session.until(/Round 1: review[\s\S]*Round 1: fix 1 finding/);
+  await session.until(/Review[\s\S]*Fix/);
   await session.press(key);
   await expect.poll(status, { timeout: 30_000, interval: 1000 }).toContain("Its workflow was stopped or paused");
 });

@@ -125,8 +125,7 @@ describe("the four outcomes", () => {
 
   it("halts on an edit out of scope", async () => {
     const repo = flawedRepo();
-    const fix = (request) =>
-      request.turn === 1 ? useTool("Write", { file_path: repo.path("stray.txt"), content: "x" }) : verdicts(request);
+    const fix = (request) => (request.turn === 1 ? useTool("Bash", { command: "touch stray.txt" }) : verdicts(request));
     const { result } = await runWorkflow(repo, ARGS, { fix });
     expect(result).toMatchObject({ outcome: "halted", halted: "scope-violation", violations: ["stray.txt"] });
   });

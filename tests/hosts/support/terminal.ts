@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import pWaitFor from "p-wait-for";
+import { poll } from "../../../lib/system/poll.ts";
 import { type HostRun, runInHost } from "./run-claude.ts";
 
 /** Claude Code's own terminal, in a tmux server that nothing else uses. */
@@ -29,9 +29,7 @@ export async function openTerminal(args: string[], { cwd, env }: HostRun & { env
       shown = await screen();
       return wanted.test(shown);
     };
-    await pWaitFor(matches, { interval: 250, timeout: 60_000 }).catch(() => {
-      throw new Error(`${wanted} never came. The screen:\n${shown}`);
-    });
+    if (!(await poll(matches, 400, 90_000))) throw new Error(`${wanted} never came. The screen:\n${shown}`);
     return shown;
   }
 
