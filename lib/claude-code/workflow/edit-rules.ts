@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { claudeProtects } from "../../agents/clients/protected-paths.ts";
 import type { Run } from "../../engine/state/run.ts";
 import { matcherFor } from "../../engine/state/scope.ts";
 import { STATE_FOLDER } from "../../store/ledger-address.ts";
@@ -29,6 +30,11 @@ export function objectionToEdit(
   return isRecord || !isPlainPath(path) || protectedBy(protect)(path)
     ? `${path} is protected, and no agent may change it. ${NEEDS_DECISION}`
     : undefined;
+}
+
+/** No approval of ours stands in for the prompt with which Claude Code guards such a file. */
+export function hostProtects({ work_root }: Run, given: string): boolean {
+  return [given, realPathOf(given) ?? given].some((path) => claudeProtects(pathWithin(work_root, path) ?? path));
 }
 
 /** Where a path leads, though its last parts may not exist yet. Null if a link on the way leads nowhere. */

@@ -7,7 +7,7 @@ import { WORK_KINDS } from "../../engine/state/work-kinds.ts";
 import { STATE_FOLDER } from "../../store/ledger-address.ts";
 import { writeInside } from "../../system/inside.ts";
 import type { Terms } from "./approval/terms.ts";
-import { objectionToEdit } from "./edit-rules.ts";
+import { hostProtects, objectionToEdit } from "./edit-rules.ts";
 import { allow, deny, type HookEvent, liveRunsOf } from "./event.ts";
 import { removeOlder } from "./hook-records.ts";
 import { type Member, memberOf } from "./membership.ts";
@@ -41,7 +41,8 @@ export async function fenceAgent(event: HookEvent): Promise<object | undefined> 
   const objection = objectionToEdit(run, run.settings, path) ?? (terms && objectionToEdit(run, terms, path));
   if (objection) return deny(objection);
   // The host may read `~` or `..` in its own way.
-  return covered && normalize(given) === path && !given.split(/[\\/]/).includes("..") ? allow() : undefined;
+  const isPlain = normalize(given) === path && !given.split(/[\\/]/).includes("..");
+  return covered && isPlain && !hostProtects(run, path) ? allow() : undefined;
 }
 
 /** A session that keeps no transcripts files its agents nowhere, and then only our own fixer is known, by its type. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { claudeProtects } from "../../../agents/clients/protected-paths.ts";
 import { OWN_FIXER } from "../../../agents/prompts/fixer-rules.ts";
 import { formatSpec } from "../../../engine/state/agent-spec.ts";
 import { digest } from "../../../store/ledger-address.ts";
@@ -13,6 +14,8 @@ export const termsSchema = z.object({
   onBranch: z.boolean(),
   scope: z.array(z.string()),
   protect: z.array(z.string()),
+  /** The target lies in a folder that Claude Code protects, so each edit there is the user's to answer. */
+  asksEachEdit: z.boolean(),
   checkDir: z.string(),
   checks: z.array(z.string()),
   /** What code-improver itself starts, the checks included. */
@@ -35,6 +38,7 @@ export async function termsFor(args: unknown, cwd: string): Promise<Terms> {
     onBranch: settings.branch !== null,
     scope: settings.scope,
     protect: settings.protect,
+    asksEachEdit: claudeProtects(settings.target),
     checkDir: settings.checks.dir,
     checks: settings.checks.commands.map((command) => command.trim()),
     commands,
@@ -67,6 +71,7 @@ export function describeTerms(terms: Terms): string {
     ...list("- The run, but none of its agents, may start:", others),
     ...list("- Its agents may use these skills:", skills),
     `- Its agents may read this repository${terms.readsPlugins ? ", and your installed plugins and skills" : ""}.`,
+    ...(terms.asksEachEdit ? ["Claude Code protects this folder, and will still ask you before each edit in it."] : []),
     "Anything else that would ask you is refused. Closing this session ends the run.",
   ].join("\n");
 }

@@ -6,7 +6,7 @@ import type { Run } from "../../../engine/state/run.ts";
 import { WORK_KINDS } from "../../../engine/state/work-kinds.ts";
 import { pathWithin } from "../../../system/files.ts";
 import { protectedBy } from "../../../system/snapshots/protect.ts";
-import { realPathOf } from "../edit-rules.ts";
+import { hostProtects, objectionToEdit, realPathOf } from "../edit-rules.ts";
 import type { HookEvent } from "../event.ts";
 import { memberOf } from "../membership.ts";
 import type { Terms } from "./terms.ts";
@@ -23,6 +23,7 @@ export async function answerForUser(event: HookEvent): Promise<object | undefine
     return answer({ behavior: "allow" });
 
   const fixes = task && WORK_KINDS[task.work.kind].changes === "scope";
+  if (fixes && terms.asksEachEdit && isGuardedEdit(event, run, terms)) return undefined;
   const lines = checkLines(run.work_root, terms.checkDir, terms.checks, event.cwd);
   const advice = [
     "Carry on without it: reading files, and commands that only read, still work.",
@@ -30,6 +31,11 @@ export async function answerForUser(event: HookEvent): Promise<object | undefine
     fixes && 'If a fix cannot do without it, give the verdict "needs-decision" and say why.',
   ];
   return answer({ behavior: "deny", message: [REFUSED, ...advice].filter(Boolean).join(" ") });
+}
+
+function isGuardedEdit({ tool_name, tool_input, cwd }: HookEvent, run: Run, terms: Terms): boolean {
+  const path = resolve(cwd, String(tool_input.file_path));
+  return ["Edit", "Write"].includes(tool_name) && hostProtects(run, path) && !objectionToEdit(run, terms, path);
 }
 
 function isHarmless({ tool_name, tool_input }: HookEvent, run: Run, terms: Terms): boolean {
