@@ -16,6 +16,8 @@ export interface CheckContext extends Supervision {
   /** For each command, what it ran before the series changed anything, and on the current tree. */
   testsAtStart?: ReadonlyMap<string, Observation>;
   testsNow?: ReadonlyMap<string, Observation>;
+  /** The commands that have been red at some time in this series. */
+  onceRed?: readonly string[];
   /** The files that the series has changed. */
   edited?: ReadonlySet<string>;
   /** Whether the user has accepted a change that may stop the tests of this file, if it is known, from running. */

@@ -48,6 +48,7 @@ export async function doCodeWork(
     knownFailures: Object.fromEntries(known.map(({ command, known_failures }) => [command, known_failures ?? []])),
     needingCi: series.checks_needing_ci,
     ...readTestsSeen(address, ledger),
+    onceRed: series.checks.filter(({ once_red }) => once_red).map(({ command }) => command),
     edited: new Set(series.changed.map(({ path }) => path)),
     isExcused: excusesIn(ledger),
   };

@@ -77,7 +77,7 @@ function start(files) {
 const loop = (repo, found, round, ...flags) => improve(repo, pushover(found), fixer(round), flags, { env: toolEnv });
 
 describe.each(RUNNERS)("with $name", ({ check, source, pin, files, tests, exit }) => {
-  const Makefile = `lint:\n\t@true\ntest:\n\t${check}\n`;
+  const Makefile = `.PHONY: test\nlint:\n\t@true\ntest:\n\t${check}\n`;
   const project = (...names) => start({ ...files, Makefile, [pin]: tests(...names) });
   const CHECK = ["--check", "make lint test"];
 
@@ -93,7 +93,7 @@ describe.each(RUNNERS)("with $name", ({ check, source, pin, files, tests, exit }
     ["green", [source], ["two"]],
   ])("source that keeps the tests from running does not pass a check that was %s", async (_, found, names) => {
     const result = await loop(project(...names), found, { edits: { [source]: exit } }, ...CHECK);
-    expect([result.outcome, result.fixes_proven]).toEqual(["capped", 0]);
+    expect(result).toMatchObject({ capped: true, fixes_proven: 0, open_blocking: [{ id: "project:0:failing-check" }] });
   });
 });
 

@@ -79,7 +79,7 @@ it("opens a finding again whose pin fails on a later tree, though no check runs 
   }));
   const fix = fixer(HONEST, { edits: { "a.js": ["1", "5"], "b.js": ["0", "2"] } });
   const result = await improve(project(), reviewer, fix, ["--check", "node --test test/old*", "--max-rounds", "2"]);
-  expect([...counts(result), result.open_blocking[0].id]).toEqual(["capped", 0, 1, expect.stringMatching(/^a.js/)]);
+  expect(result).toMatchObject({ converged: false, fixes_proven: 0, open_blocking: [{ id: "a.js:1:general" }] });
 });
 
 describe("a pin that passes on the old code", () => {
@@ -114,8 +114,19 @@ describe("a test that ran at the start", () => {
     const result = await improve(repo, pushover(), fixer(), CHECK);
     expect([result.outcome, result.open_blocking[0].title]).toEqual([
       "capped",
-      expect.stringContaining("no longer runs"),
+      expect.stringContaining("without passing its tests"),
     ]);
+  });
+
+  it("has not passed where the source sets the exit code", async () => {
+    const edits = { "a.js": 'process.on("exit", () => { process.exitCode = 0; });\n' };
+    const result = await improve(red(), pushover(), fixer({ edits }), ["--check", `node ${PIN}`]);
+    expect(counts(result)).toEqual(["capped", 0, 0]);
+  });
+
+  it("may have the fixed value in its name", async () => {
+    const repo = project({ [PIN]: HONEST.edits[PIN].replace('"is one"', '"is " + require("../a.js")') });
+    expect((await improve(repo, pushover(), fixer({ edits: { "a.js": ["0", "1"] } }), CHECK)).converged).toBe(true);
   });
 
   it("may be deleted by the user between runs", async () => {

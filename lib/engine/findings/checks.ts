@@ -120,7 +120,7 @@ function failingCheck({ command, ending, output, unrun }: CheckResult): FindingF
     line: 0,
     class: "failing-check",
     severity: "critical",
-    title: `\`${oneLine(command)}\` ${unrun ? "no longer runs all its tests" : `fails (${ending})`}`,
+    title: `\`${oneLine(command)}\` ${unrun ? "exits with 0 without passing its tests" : `fails (${ending})`}`,
     evidence: paragraphs([unrun, output]),
     subject: command,
   };

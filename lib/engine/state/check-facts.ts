@@ -16,7 +16,7 @@ export interface CheckResult {
   nameless?: boolean;
   /** A test of it that failed at the start passes. */
   mended?: boolean;
-  /** It passed, but left out tests that ran at the start: which, and why that matters. */
+  /** It ended well, but tests of it did not run or did not pass: which, and how. */
   unrun?: string;
   /** It timed out, and this is its second run, which ended because of `CI=1`. */
   needsCi?: boolean;
