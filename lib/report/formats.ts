@@ -1,4 +1,5 @@
 import { decisionsInForce } from "../engine/state/queries.ts";
+import { readSurvey, type Survey } from "../store/survey-file.ts";
 import { jsonText } from "../text.ts";
 import { GROUPS, groupFindings, outcomeLine, roundsOfSeries } from "./contents.ts";
 import { figuresOf } from "./figures.ts";
@@ -17,11 +18,21 @@ export async function renderReport(source: Source, format: Format): Promise<stri
     case "md":
       return markdownReport(source.ledger, Number.POSITIVE_INFINITY);
     case "html":
-      return htmlReport(source.ledger, await roundsWithDiffs(source));
+      return htmlReport(source.ledger, await roundsWithDiffs(source), surveyed(source));
     case "sarif":
       return jsonText(sarifReport(source.ledger));
     case "json":
       return jsonText(await jsonReport(source));
+  }
+}
+
+/** The target's files, if this run listed them. A report does without a list that is gone. */
+function surveyed({ address, ledger: { run } }: Source): Survey["files"] | null {
+  if (!address || !(run.settings.in_parts.includes(true) || run.settings.review)) return null;
+  try {
+    return readSurvey(address).files;
+  } catch {
+    return null;
   }
 }
 

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isWhole, type Ledger } from "../engine/state/ledger.ts";
 import { InputError, nullOn } from "../errors.ts";
+import type { LedgerAddress } from "../store/ledger-address.ts";
 import { homeRepository, requireLedgers, requireRepository } from "../store/locate.ts";
 import { parseLedger } from "../store/parse-ledger.ts";
 import type { Stored } from "../store/read.ts";
@@ -18,10 +19,12 @@ export interface Source {
   folder: string;
   /** Null for a ledger from elsewhere, whose snapshots are not here. */
   tree: WorkingTree | null;
+  /** Where it is stored, unless it is from elsewhere. */
+  address?: LedgerAddress;
 }
 
 export function storedSource({ ledger, address }: Stored): Source {
-  return { ledger, folder: ledger.run.out_dir, tree: storedTreeOf(address.repository, ledger.run) };
+  return { ledger, address, folder: ledger.run.out_dir, tree: storedTreeOf(address.repository, ledger.run) };
 }
 
 export function fileSource(path: string): Source {

@@ -74,6 +74,7 @@ function summaryInstructions(ledger: Ledger, result: Result): string {
   const record = mode === "review" ? reportFile(ledger) : result.ledger_path;
   return paragraphs([
     `# code-improver: summarize the ${mode}`,
+    quoted("Say this first", result.tree_state?.summary ?? ""),
     `The outcome: **${headline(result, mode)}**`,
     "Tell the user that outcome as it stands, without softening it; then what is open, worst first, each with its place, evidence and suggestion; then the notes. Change no file, and end your turn.",
     FENCES_ARE_DATA,

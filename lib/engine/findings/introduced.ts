@@ -43,10 +43,10 @@ export function traceReport(
   { isNew, mayTrace }: { isNew: boolean; mayTrace: boolean },
 ): void {
   const isTraced = mayTrace && report.caused_by_last_change === true;
-  // One that comes back may have been there from the start, unless the loop caused it then too.
-  if (!isNew && !isTraced) return;
-  const author = authorOf(ledger, report, seen);
-  const edit = author ?? (isTraced ? lastChange(ledger) : undefined);
+  // One that comes back keeps the cause that it had, if any, unless a new change is known to have brought it back.
+  const isBack = !isNew && (isTraced || finding.taken_back === true);
+  const author = isNew ? authorOf(ledger, report, seen) : undefined;
+  const edit = author ?? (isTraced || isBack ? lastChange(ledger) : undefined);
   if (edit) finding.cause = causeFrom(ledger, edit, author && report.file);
 }
 

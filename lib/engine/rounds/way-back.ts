@@ -2,6 +2,7 @@ import { clip, listSome, oneLine, plural, shellWord } from "../../text.ts";
 import { causeOf, introducedBlockers, loopEdits } from "../findings/introduced.ts";
 import type { Cause, Finding } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
+import { findingsOf, isBlocking } from "../state/queries.ts";
 import type { Result } from "../state/result.ts";
 import { TAKEN_ALONG } from "../state/series.ts";
 
@@ -20,8 +21,8 @@ export function damageOf(ledger: Ledger, fixed: readonly Finding[]): Pick<Result
 
   const subject = series.branch ? "The branch" : "The tree";
   const order = orderIn(ledger);
-  const [first] = blockers.flatMap((finding) => causeOf(ledger, finding) ?? []).sort(order);
-  if (!first) {
+  const [earliest] = blockers.flatMap((finding) => causeOf(ledger, finding) ?? []).sort(order);
+  if (!earliest) {
     const isUnreviewed = !ledger.rounds.some(
       (round) => round.reviewed.tree === last.after.tree || order(round, last) > 0,
     );
@@ -31,12 +32,9 @@ export function damageOf(ledger: Ledger, fixed: readonly Finding[]): Pick<Result
     return { introduced, tree_state: { may_be_worse: isUnreviewed, summary, way_back: null } };
   }
 
-  // The finalizer works after the fix of its round, if that had one.
-  const isLost = (moment: Moment) => order(moment, first) >= Number(first.by === "finalize");
-  const isLostFix = ({ history }: Finding) => {
-    const entry = history.findLast(({ event }) => event === "fixed");
-    return entry !== undefined && isLost(entry);
-  };
+  const first = pastMendedDamage(ledger, earliest);
+  const isLost = (moment: Moment | undefined) => isTakenBack(ledger, first, moment);
+  const isLostFix = (finding: Finding) => isLost(lastAnswer(finding));
   // What mends a lost round's own damage is no loss.
   const worthKeeping = fixed.filter(({ cause }) => cause?.series !== series.id || !isLost(cause));
   const [keeps, loses] = [worthKeeping.filter((finding) => !isLostFix(finding)), worthKeeping.filter(isLostFix)];
@@ -53,6 +51,29 @@ export function damageOf(ledger: Ledger, fixed: readonly Finding[]): Pick<Result
   const ids = (findings: readonly Finding[]) => findings.map(({ id }) => id);
   const way_back = { command, keeps: ids(keeps), loses: ids(loses) };
   return { introduced, tree_state: { may_be_worse: true, summary, way_back } };
+}
+
+/** Going back to before `cause` must not bring back earlier damage that a later round had mended. */
+function pastMendedDamage(ledger: Ledger, cause: Cause): Cause {
+  const order = orderIn(ledger);
+  const [earlier] = findingsOf(ledger)
+    .filter(
+      (finding) =>
+        finding.status === "resolved" && isBlocking(ledger, finding) && isTakenBack(ledger, cause, lastAnswer(finding)),
+    )
+    .flatMap((finding) => causeOf(ledger, finding) ?? [])
+    .filter((other) => order(other, cause) < 0)
+    .sort(order);
+  return earlier ? pastMendedDamage(ledger, earlier) : cause;
+}
+
+/** Whether going back to before `cause` takes back what the fixer did at a moment. The finalizer works after its round's fix. */
+function isTakenBack(ledger: Ledger, cause: Cause, moment: Moment | undefined): boolean {
+  return moment !== undefined && orderIn(ledger)(moment, cause) >= Number(cause.by === "finalize");
+}
+
+function lastAnswer({ history, taken_back }: Finding): Moment | undefined {
+  return history.findLast(({ event }) => event === (taken_back ? "needs-decision" : "fixed"));
 }
 
 /** Each run counts its rounds from 1. */

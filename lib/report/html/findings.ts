@@ -22,12 +22,12 @@ const EVENTS: Record<HistoryEntry["event"], string> = {
   decided: "Decided",
 };
 
-export function findingList(groups: FindingGroups, runLabel: RunLabel): Markup {
+export function findingList(groups: FindingGroups, runLabel: RunLabel, nameOf: (by: string) => string): Markup {
   const lists = GROUPS.filter((group) => groups[group].length > 0).map((group) => {
     const findings = groups[group];
     const cards = findings
       .slice(0, MOST_IN_A_GROUP)
-      .map((finding, index) => card(finding, runLabel, group === "blocking" && index < MOST_UNFOLDED));
+      .map((finding, index) => card(finding, runLabel, nameOf, group === "blocking" && index < MOST_UNFOLDED));
     const rest = findings.length - cards.length;
     return html`<h3>${GROUP_TITLES[group]} <span class="count">${findings.length}</span></h3>
 <div class="stack">${cards}</div>${rest > 0 && html`<p class="quiet">${rest} more are in the JSON report.</p>`}`;
@@ -35,7 +35,7 @@ export function findingList(groups: FindingGroups, runLabel: RunLabel): Markup {
   return lists.length > 0 ? html`${lists}` : html`<p class="quiet">No finding was reported.</p>`;
 }
 
-function card(finding: Finding, runLabel: RunLabel, unfolded: boolean): Markup {
+function card(finding: Finding, runLabel: RunLabel, nameOf: (by: string) => string, unfolded: boolean): Markup {
   const { severity, title, evidence, suggestion, proof, status } = finding;
   const tone = status === "parked" ? "ask" : status === "resolved" && isProven(finding) ? "good" : "";
   return html`<details class="finding"${unfolded && html` open`}><summary>
@@ -44,7 +44,7 @@ function card(finding: Finding, runLabel: RunLabel, unfolded: boolean): Markup {
 <span class="tag ${tone}">${standingOf(finding)}</span></summary>
 <div class="body">${evidence && html`<h4>Evidence</h4><p class="words">${evidence}</p>`}
 ${suggestion && html`<h4>Suggestion</h4><p class="words">${suggestion}</p>`}
-<h4>History</h4><ol class="history">${finding.history.map((entry) => historyItem(entry, runLabel))}</ol>
+<h4>History</h4><ol class="history">${finding.history.map((entry) => historyItem({ ...entry, by: nameOf(entry.by) }, runLabel))}</ol>
 ${proof && proof.pins.length > 0 && html`<p class="quiet">Tests tried as proof (${proof.result}): <code>${proof.pins.join(", ")}</code></p>`}
 <p class="quiet">Id: <code>${finding.id}</code></p></div></details>`;
 }

@@ -1,8 +1,10 @@
 import { formatSpec } from "../../engine/state/agent-spec.ts";
+import { briefName } from "../../engine/state/brief-name.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { decisionsInForce } from "../../engine/state/queries.ts";
 import type { Run } from "../../engine/state/run.ts";
 import { changedTestLines, proofLine } from "../../engine/wording.ts";
+import type { Survey } from "../../store/survey-file.ts";
 import { duration } from "../../text.ts";
 import {
   dollars,
@@ -21,13 +23,18 @@ import {
 import { findingList } from "./findings.ts";
 import { html, Markup } from "./markup.ts";
 import { QUESTION_STYLE, questionList } from "./questions.ts";
+import { filesRead } from "./reading.ts";
 import { chart, type RoundWithDiff, type RunLabel, roundList } from "./rounds.ts";
 import { STYLE } from "./style.ts";
 
 /** The page has no script and loads nothing; this has the browser see to it too. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-export function htmlReport(ledger: Ledger, rounds: readonly RoundWithDiff[]): string {
+export function htmlReport(
+  ledger: Ledger,
+  rounds: readonly RoundWithDiff[],
+  files: Survey["files"] | null = null,
+): string {
   const { run } = ledger;
   const runs = runsOfSeries(ledger);
   const runLabel: RunLabel = (id) => {
@@ -39,7 +46,16 @@ export function htmlReport(ledger: Ledger, rounds: readonly RoundWithDiff[]): st
   const sections = [
     { id: "questions", title: "Questions for you", body: escalation && questionList(escalation) },
     { id: "progress", title: "Open findings by round", body: rounds.length > 0 && chart(rounds, runLabel) },
-    { id: "findings", title: "Findings", body: wasLookedAt(ledger) && findingList(groups, runLabel) },
+    {
+      id: "findings",
+      title: "Findings",
+      body: wasLookedAt(ledger) && findingList(groups, runLabel, (by) => briefName(run.settings, by)),
+    },
+    {
+      id: "files",
+      title: "Files read",
+      body: run.settings.mode !== "plan" && wasLookedAt(ledger) && filesRead(ledger, files),
+    },
     { id: "decisions", title: "Decisions", body: decisions(ledger) },
     { id: "rounds", title: "Rounds", body: rounds.length > 0 && roundList(rounds, runLabel) },
     { id: "cost", title: "Cost and time", body: steps(run) },
@@ -55,10 +71,20 @@ export function htmlReport(ledger: Ledger, rounds: readonly RoundWithDiff[]): st
 <title>${topicOf(run)}: ${outcomeLine(ledger)}</title><style>${new Markup(STYLE + QUESTION_STYLE)}</style></head>
 <body><header><p><b>code-improver</b> · ${run.settings.mode} · <code>${topicOf(run)}</code></p>
 <div class="themes" role="radiogroup" aria-label="Theme">${themes}</div></header>
-<main>${outcome(ledger, groups)}
+<main>${treeState(ledger)}${outcome(ledger, groups)}
 <nav aria-label="Sections">${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
 ${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>\n`)}</main></body></html>
 `.source;
+}
+
+function treeState({ result }: Ledger): Markup | false {
+  if (!result?.tree_state) return false;
+  const [first, ...rest] = result.tree_state.summary.split("\n");
+  const command = result.tree_state.way_back?.command;
+  const lines = rest.map((line) =>
+    line.trim() === command ? html`<pre>${command}</pre>` : html`<p class="words">${line}</p>`,
+  );
+  return html`<div class="card state${result.tree_state.may_be_worse && " worse"}"><p><b>${first}</b></p>${lines}</div>`;
 }
 
 function outcome(ledger: Ledger, { blocking, minor, fixed }: FindingGroups): Markup {

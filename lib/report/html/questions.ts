@@ -12,7 +12,9 @@ export const QUESTION_STYLE = `
 .advice{padding:.6rem .9rem;border-radius:8px;background:var(--sunk)}
 .question summary{margin:.75rem -1rem 0}
 .question dt{margin-top:.6rem;color:var(--quiet);font-size:.86rem}
-.question pre,.answers pre{margin:.3rem 0 .6rem;padding:.6rem .9rem;border-radius:8px;background:var(--sunk);white-space:pre-wrap}
+.state{margin-bottom:1rem}
+.worse{border-left:5px solid var(--bad)}
+.question pre,.answers pre,.state pre{margin:.3rem 0 .6rem;padding:.6rem .9rem;border-radius:8px;background:var(--sunk);white-space:pre-wrap}
 .answers h3{margin:0 0 .5rem}
 `;
 
