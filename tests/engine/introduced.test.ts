@@ -107,6 +107,14 @@ describe("the fixer", () => {
     expect(world.work.ids).toEqual([BROKE(4), idAt(1)]);
   });
 
+  it("gets one try at it when the count is not falling, and no second", () => {
+    const world = afterTwoFixes({ max_rounds: 9 })
+      .review([broke(4)])
+      .edit("six", "6")
+      .fix();
+    expect(world.review([report(6, { class: "race" })]).result.escalation.type).toBe("counts-non-decreasing");
+  });
+
   it("may take the fix back and ask, which is no relocation and no fix", () => {
     const world = afterTwoFixes({ max_rounds: 5 })
       .review([broke(4)])

@@ -1,7 +1,7 @@
 import { type Cause, type Finding, isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Observation } from "../state/observation.ts";
-import { findingsOf, unsettledBlockers } from "../state/queries.ts";
+import { findingsByIds, findingsOf, pendingBlockers, roundsOfRun, unsettledBlockers } from "../state/queries.ts";
 import type { Report } from "../state/replies.ts";
 import type { Edit } from "../state/series.ts";
 import { findBySubject } from "./found-by-code.ts";
@@ -23,6 +23,14 @@ export function causeOf(ledger: Ledger, finding: Finding): Cause | undefined {
   const edits = loopEdits(ledger);
   const edit = edits.find(({ paths }) => paths.includes(finding.file)) ?? edits[0];
   return edit && causeFrom(ledger, edit);
+}
+
+/** Fresh damage goes to the fixer before the loop gives up, unless the last fix was itself an answer to damage. */
+export function deservesAnotherFix(ledger: Ledger): boolean {
+  const { run, series } = ledger;
+  const isOurs = ({ cause }: Finding) => cause?.series === series.id;
+  const lastFixed = findingsByIds(ledger, roundsOfRun(ledger).findLast(({ fix }) => fix)?.fix?.ids ?? []);
+  return run.fix_rounds < run.settings.max_rounds && pendingBlockers(ledger).some(isOurs) && !lastFixed.some(isOurs);
 }
 
 /** What the fixer and the finalizer changed. A plan's first draft is the work itself. */

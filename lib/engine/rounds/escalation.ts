@@ -1,3 +1,4 @@
+import { deservesAnotherFix } from "../findings/introduced.ts";
 import { wasWritten } from "../findings/lines.ts";
 import { answersTo, ask, questionsOf, type Stop } from "../questions/ask.ts";
 import { QUESTION_KINDS } from "../questions/kinds.ts";
@@ -74,6 +75,7 @@ export function isStalled(ledger: Ledger): boolean {
   const counts = rounds.filter(({ broke_new_ground }) => !broke_new_ground).map(({ blockers }) => blockers);
   return (
     counts.length === REVIEWS_WITHOUT_PROGRESS &&
+    !deservesAnotherFix(ledger) &&
     counts.every((count, index) => count > 0 && count >= (counts[index - 1] ?? 0))
   );
 }
