@@ -34,6 +34,12 @@ it.each(LANGUAGES)("tells a lost test from a renamed or moved one in %s", (_, te
   expect(after(test("test_a", `return\n    ${assertion}`))).toEqual(["asserts nothing"]);
 });
 
+it("lets a test hand its assertion to a helper", () => {
+  const helper = "def same(a, b):\n    assert a == b\n";
+  const old = "def test_a():\n    assert add(1, 2) == 3\n";
+  expect(lost([["a", old, `${helper}def test_a():\n    same(add(1, 2), 3)\n`]])).toEqual([]);
+});
+
 it("goes by the runner's names for tests that are made from data", () => {
   const ran = (...names) => names.map((name) => ({ id: name, file: "a", path: [name], status: "passed" }));
   expect(lost([], ran("adds 1", "adds 2"), ran("adds 1"))).toEqual(["adds 2 is gone"]);

@@ -24,6 +24,7 @@ describe("rounds", () => {
       fixes_proven: 0,
       fixes_reviewed: 0,
       changed_files: [],
+      changed_tests: [],
       branch: null,
       pull_request: null,
       run_id: "run-1",

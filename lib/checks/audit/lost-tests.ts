@@ -1,7 +1,7 @@
 import { groupBy } from "../../engine/findings/identity.ts";
 import type { TestResult } from "../runners/types.ts";
 import type { ChangedFile } from "./changed-files.ts";
-import { asserts, likeness, type TestBlock, testBlocksIn } from "./test-blocks.ts";
+import { assertingFunctionsIn, asserts, likeness, type TestBlock, testBlocksIn } from "./test-blocks.ts";
 
 /** A test that checked something at the start and no longer does. */
 export interface LostTest {
@@ -35,10 +35,17 @@ export function lostTests(
     file: test.file ?? blocks.find(({ name }) => name === test.path.at(-1))?.file ?? null,
   });
   const [atStart, now] = [ranAtStart.map(placed(before)), ranNow.map(placed(after))];
+  const judges = files.flatMap(({ newText = "" }) => assertingFunctionsIn(newText));
+  const calls = ({ body }: Placed, name: string) => body.some((line) => line.includes(`${name}(`));
+  const delegates = (old: Placed, next: Placed) => judges.some((name) => calls(next, name) && !calls(old, name));
   const lost: LostTest[] = [];
   const named = new Set(atStart.map(({ file, path }) => `${file}\0${path.at(-1)}`));
   for (const [old, next] of successors) {
-    const how = !next ? "is gone" : next.isSkipped ? "is skipped" : asserts(old) && !asserts(next) && "asserts nothing";
+    const how = !next
+      ? "is gone"
+      : next.isSkipped
+        ? "is skipped"
+        : asserts(old) && !asserts(next) && !delegates(old, next) && "asserts nothing";
     if (how && !old.isSkipped && (how === "asserts nothing" || !named.has(`${old.file}\0${old.name}`)))
       lost.push({ file: old.file, name: old.name, how, wasRed: false });
   }

@@ -1,29 +1,17 @@
-import { posix } from "node:path";
 import { splitRust } from "../rust-tests.ts";
 import { isDocument, isProgram, isRust, soundsLikeSupport } from "../test-files.ts";
 import type { CheckContext } from "../types.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { entryPointsIn, isManifest } from "./manifests.ts";
+import { definedIn, mayUse, namesOf, type Source, stemOf, uses } from "./references.ts";
 import { isSettingsFile } from "./settings-files.ts";
 import { isAssertion, testBlocksIn } from "./test-blocks.ts";
 
-/** A file's text. A Rust file with inline tests is two of these. */
-interface Source {
-  path: string;
-  text: string;
-}
-
 const FILES_A_READ = 500;
-const IMPORT_LINE = /^\s*(?:import|from|(?:pub(?:\(\w+\))? )?(?:use|mod)|using|require\w*|source|#include)\b.*/gm;
-const QUOTED = /"[^"\n]*"|'[^'\n]*'|`[^`\n]*`/g;
-const COMMENT_LINE = /^\s*(?:\/\/(?!go:)|\/\*|\* |# ).*/gm;
-const TEST_LIBRARY =
-  /(?:from|import|require\()\s*["'](?:node:test|vitest|chai|expect|sinon|@jest\/|@testing-library\/)|^\s*(?:import|from) (?:pytest|unittest|org\.junit)\b|^(?:import)?\s*"(?:testing|.*\/testify\/.*)"$|\b(?:jest|vi)\.(?:mock|fn|spyOn)\(/m;
-const DEFINITION =
-  /\b(?:function\*?|def|fn|func(?: \([^)]*\))?|fun|class|type|macro_rules!|export (?:const|let)|^(?:const|var)) +(\w+)|\bexports\.(\w+) *=/gm;
-const SHARES_A_PACKAGE = /\.(go|java|kt|scala|cs|swift)$/;
+/** What lies here may rewrite a golden file, and is no product for that. */
 const CHORES = /^(scripts?|tools?|bench\w*|examples?)\//;
-const GATHERS_A_FOLDER = /^(index|__init__|mod)$/;
+const TEST_LIBRARY =
+  /(?:from|import|require\()\s*["'](?:node:test|vitest|chai|expect|sinon|@jest\/|@testing-library\/)|^[ \t]*(?:import|from) (?:pytest|unittest|org\.junit)\b|^(?:import)?\s*"(?:testing|.*\/testify\/.*)"$|\b(?:jest|vi)\.(?:mock|fn|spyOn)\(/m;
 
 /**
  * Those of the files that serve the tests, wherever they lie: tests use them and the product does not. That is also
@@ -36,94 +24,54 @@ export async function supportAmong(
   start: ChangedFile["before"],
   isTest: (path: string) => boolean,
 ): Promise<ChangedFile[]> {
-  const candidates = files.filter(({ path }) => !isManifest(path));
-  if (candidates.length === 0) return [];
-  const paths = await tree.list(start);
-  const read = async (wanted: readonly string[], keep: (source: Source) => boolean) => {
-    const sources: Source[] = [];
-    for (let at = 0; at < wanted.length; at += FILES_A_READ) {
-      for (const [path, text] of await tree.read(start, wanted.slice(at, at + FILES_A_READ)))
-        if (keep({ path, text })) sources.push({ path, text });
-    }
-    return sources;
-  };
-  const mayUse = ({ path, text }: Source) =>
-    candidates.some((file) => SHARES_A_PACKAGE.test(path) || namesOf(file.path).some((name) => text.includes(name)));
-  const code = paths.filter((path) => isProgram(path) && !isSettingsFile(path));
-  const near = await read(
-    [...paths.filter(isManifest), ...paths.filter(isProgram).filter((path) => isTest(path) || !isSettingsFile(path))],
-    mayUse,
+  // A new module is the fix, but a new golden file is what a red test was missing.
+  const candidates = files.filter(
+    ({ path, status }) => !isManifest(path) && (status !== "added" || soundsLikeSupport(path)),
   );
-  const part = (which: "code" | "tests") => (source: Source) =>
-    isRust(source.path) ? { ...source, text: splitRust(source.text)[which] } : source;
-  const others = near.filter(({ path }) => !isTest(path));
-  const inline = others.filter(({ path }) => isRust(path)).map(part("tests"));
-  const tests = [...near.filter(({ path }) => isTest(path)), ...inline];
-  const product = others
-    .map(part("code"))
-    .map((each) => (isManifest(each.path) ? { ...each, text: entryPointsIn(each.path, each.text) } : each));
-  const textOf = new Map(product.map(({ path, text }) => [path, text]));
-  const productPaths = code.filter((path) => !isTest(path) && !soundsLikeSupport(path));
+  if (candidates.length === 0) return [];
+  const paths = (await tree.list(start)).filter(
+    (path) => isManifest(path) || (isProgram(path) && (isTest(path) || !isSettingsFile(path))),
+  );
+  const tests: Source[] = [];
+  const product = new Map<string, Source>();
+  for (let at = 0; at < paths.length; at += FILES_A_READ) {
+    for (const [path, text] of await tree.read(start, paths.slice(at, at + FILES_A_READ))) {
+      if (!candidates.some((file) => mayUse({ path, text }, file.path))) continue;
+      if (isTest(path)) tests.push({ path, text });
+      else product.set(path, productPartOf(path, text));
+      if (isRust(path) && !isTest(path)) tests.push({ path, text: splitRust(text).tests });
+    }
+  }
+  const units = paths
+    .filter((path) => isProgram(path) && !isTest(path) && !soundsLikeSupport(path))
+    .map((path) => product.get(path) ?? { path, text: "" });
 
-  const isSupport = (file: Source, through: readonly string[] = []): boolean => {
-    const isNamedSo = soundsLikeSupport(file.path);
-    const users = product.filter(
-      (user) =>
-        ![file.path, ...through].includes(user.path) && !(isNamedSo && CHORES.test(user.path)) && uses(user, file),
-    );
-    if (!users.every((user) => isSupport(user, [...through, file.path]))) return false;
+  const playsAPart = (file: Source, isReached: () => boolean) => {
     const readers = tests.filter((test) => test.path !== file.path && uses(test, file));
-    if (isNamedSo || TEST_LIBRARY.test(file.text)) return readers.length + users.length > 0;
+    if (soundsLikeSupport(file.path) || TEST_LIBRARY.test(file.text)) return readers.length > 0 || isReached();
     const triesOtherCode = (test: Source) =>
-      inline.includes(test) ||
-      productPaths.some((path) => path !== file.path && uses(test, { path, text: textOf.get(path) ?? "" }));
+      !isTest(test.path) || units.some((unit) => unit.path !== file.path && uses(test, unit));
     if (!isProgram(file.path)) return !isDocument(file.path) && readers.some(triesOtherCode);
     return readers.some(
       (test) => isDeclaredForTests(file, test) || (givesVerdicts(file, test) && triesOtherCode(test)),
     );
   };
-  return candidates.filter(({ path, oldText = "", status }) => {
-    // A new module is the fix, but a new golden file is what a red test was missing.
-    if (status === "added" && !soundsLikeSupport(path)) return false;
-    return isSupport(part("code")({ path, text: isProgram(path) ? oldText : "" }));
-  });
+  const isSupport = (file: Source, met = new Set<string>()): boolean => {
+    if (met.has(file.path)) return true;
+    met.add(file.path);
+    const isChore = ({ path }: Source) => soundsLikeSupport(file.path) && CHORES.test(path);
+    const users = () =>
+      [...product.values()].filter((user) => user.path !== file.path && !isChore(user) && uses(user, file));
+    return (
+      playsAPart(file, () => users().length > 0) &&
+      users().every((user) => !isManifest(user.path) && isSupport(user, met))
+    );
+  };
+  return candidates.filter(({ path, oldText = "" }) => isSupport(productPartOf(path, isProgram(path) ? oldText : "")));
 }
 
-function uses(user: Source, file: Source): boolean {
-  const text = user.text.replace(COMMENT_LINE, "");
-  if (SHARES_A_PACKAGE.test(file.path) && posix.dirname(user.path) === posix.dirname(file.path)) {
-    const words = new Set(text.match(/\w+/g));
-    return definedIn(file).some((name) => words.has(name));
-  }
-  const references = [...(text.match(QUOTED) ?? []), ...(text.match(IMPORT_LINE) ?? [])];
-  // A phrase in quotes is a message, and names no file.
-  const pieces = references.flatMap((each) => (/^["'`].* /.test(each) ? [] : each.split(/[^\p{L}\p{N}_-]+/u)));
-  const [place, folder] = [posix.dirname(file.path), folderOf(file.path)];
-  const namesFile = text.includes(posix.basename(file.path)) || pieces.includes(stemOf(file.path));
-  if (folder === null) return namesFile;
-  if (user.path.startsWith(`${place}/`)) return namesFile;
-  // Data is often read by its folder, with the file's name worked out.
-  const isKnownByFolder =
-    !isProgram(file.path) || GATHERS_A_FOLDER.test(stemOf(file.path)) || file.path.endsWith(".go");
-  return pieces.includes(folder) && (namesFile || isKnownByFolder);
-}
-
-function namesOf(path: string): string[] {
-  return [stemOf(path), folderOf(path) ?? []].flat();
-}
-
-/** Null for a folder that a reference to the file need not name. */
-function folderOf(path: string): string | null {
-  const folder = posix.basename(posix.dirname(path));
-  return /^(\.|src|lib|app)$/.test(folder) ? null : folder;
-}
-
-function stemOf(path: string): string {
-  return posix.basename(path).replace(/(?<=.)\..*/, "");
-}
-
-function definedIn({ text }: Source): string[] {
-  return [...text.matchAll(DEFINITION)].flatMap(([, declared, exported]) => declared ?? exported ?? []);
+function productPartOf(path: string, text: string): Source {
+  return { path, text: isRust(path) ? splitRust(text).code : isManifest(path) ? entryPointsIn(path, text) : text };
 }
 
 function isDeclaredForTests(file: Source, test: Source): boolean {

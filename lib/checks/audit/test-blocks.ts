@@ -23,7 +23,7 @@ const COMMENT = /^(\/\/|\/\*|\*[ /]|#(?!\[))/;
 const SKIPPED =
   /^x(it|test)\b|^[\w.]*\.(skip|todo)\(|[{,] *(skip|todo): *true|^@[\w.]*(skip\b|Disabled|Ignore)|#\[ignore/;
 const ASSERTION =
-  /assert|expect|\bshould\b|\bt\.(?!Run|Log|Skip|Parallel|Helper|test|skip|diagnostic)\w+\(|\brequire\.\w|\b(throw|raises?|panic|fail)\b|\b(deep|strict|not)\w*Equal\(|\b(ok|equal|throws|rejects)\(/i;
+  /assert|expect|\bshould\b|\bt\.(?!Run|Log|Skip|Parallel|Helper|test|skip|diagnostic)\w+\(|\brequire\.\w|\.unwrap(_err)?\(|\b(throw|raises?|panic|fail)\b|\b(deep|strict|not)\w*Equal\(|\b(ok|equal|throws|rejects)\(/i;
 const ALWAYS_TRUE = /^[\w.]*assert[\w.!]*[ (]+(true|1)\)?;?$|^expect\(true\)\.to\w+\((true)?\);?$/i;
 const LEAVES = /^(return;?|(t|this|self|pytest)\.skip\w*\(.*)$/i;
 
@@ -51,7 +51,7 @@ export function endOfBlock(lines: readonly string[], at: number): number {
   let last = at;
   for (let index = at + 1; index < lines.length; index += 1) {
     if (depthOf(index) < 0) continue;
-    const closes = depthOf(index) === depthOf(at) && /^\s*[)\]}{]/.test(lines[index] ?? "");
+    const closes = depthOf(index) === depthOf(at) && /^\s*([)\]}{]|where\b)/.test(lines[index] ?? "");
     if (depthOf(index) <= depthOf(at) && !closes) break;
     last = index;
   }
@@ -66,6 +66,16 @@ export function isAssertion(line: string): boolean {
 export function asserts({ body }: TestBlock): boolean {
   const leaves = body.findIndex((line, at) => LEAVES.test(line) && !/^(if|else|elif|\})/.test(body[at - 1] ?? ""));
   return body.slice(0, leaves < 0 ? undefined : leaves).some(isAssertion);
+}
+
+/** The functions to which a test may have handed its assertions. */
+export function assertingFunctionsIn(text: string): string[] {
+  const lines = text.split("\n");
+  return lines.flatMap((line, at) => {
+    const [, declared, assigned] = /\b(?:function|def|fn|func|fun|void) (\w+)|\bconst (\w+) = .*=>/.exec(line) ?? [];
+    const name = declared ?? assigned;
+    return name && lines.slice(at, endOfBlock(lines, at) + 1).some(isAssertion) ? name : [];
+  });
 }
 
 /** The share of the first one's words that the second has too. */
