@@ -118,6 +118,24 @@ describe("test support that is edited to turn red into green", () => {
   });
 });
 
+describe("code that a check runs is no test support", () => {
+  it.each([
+    ["src", "src/validate.sh", "sh src/validate.sh"],
+    [".", "greet.sh", "sh check.sh"],
+  ])("in the target %s, as %s", async (target, path, command) => {
+    const files = { [path]: "exit 1\n", "check.sh": "sh greet.sh\n" };
+    expect(await audited(files, command, { [path]: "echo hello\n" }, { target })).toEqual([]);
+  });
+
+  it("though its module holds its tests", async () => {
+    const module = (operator, value) => ({
+      "calc.py": `import unittest\ndef add(a, b):\n    return a ${operator} b\nclass Add(unittest.TestCase):\n    def test_add(self):\n        self.assertEqual(add(3, 1), ${value})\n`,
+    });
+    const after = (edit) => audited(module("-", 4), "python3 -m unittest calc", edit, { target: "." });
+    expect([await after(module("+", 4)), await after(module("-", 2))]).toEqual([[], ["weakened-test calc.py"]]);
+  });
+});
+
 describe("one check that lints and then tests", () => {
   const flagged = (text) => text.replace("  assert", "  debugger;\n  assert");
   const make = (tests) => ({ Makefile: `lint:\n\t! grep -rn debugger test\n.PHONY: test\ntest:\n\t${tests}\n` });

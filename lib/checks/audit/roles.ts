@@ -1,11 +1,13 @@
+import { posix } from "node:path";
 import { isDocument, isNamedAsTest, isRust, isTestData, soundsLikeSupport, testFileMatcher } from "../test-files.ts";
 import type { CheckContext } from "../types.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { isManifest, scriptsOf } from "./manifests.ts";
 import type { AuditRequest } from "./request.ts";
-import { namedBy, soundsLikeACheck } from "./scripts.ts";
+import { looksLikeACheck, namedBy, startsTests } from "./scripts.ts";
 import { supportAmong } from "./support.ts";
 import { checkEdits, inlineTests, isWhole, partOfManifest, type Suspect, wholeFile } from "./suspects.ts";
+import { testBlocksIn } from "./test-blocks.ts";
 
 // Which edits are to what judges the code, and not to the code: tests and their support, a check, or a tool reviewer.
 
@@ -16,17 +18,27 @@ export async function editsToTests(
   files: readonly ChangedFile[],
 ): Promise<Suspect[]> {
   const isTest = testMatcher(context);
+  const byName = testFileMatcher(context.settings.test_files);
   const others = files.filter(({ path }) => !isTest(path));
   const unclaimed = others.filter(({ path }) => !reviewedFiles.has(path) && path !== target);
   const found = await supportAmong(context, unclaimed, start, isTest);
   const isDeclared = ({ path }: ChangedFile) => declared.has(path) && !isRust(path) && !isManifest(path);
   const support = unclaimed.filter((file) => found.includes(file) || isDeclared(file));
   const rank = ({ path, status }: ChangedFile) => (isNamedAsTest(path) ? 0 : 2) + (status === "added" ? 0 : 1);
-  const whole = [...files.filter(({ path }) => isTest(path)), ...support].map((file) =>
-    wholeFile("weakened-test", file),
-  );
+  const whole = [
+    ...files.filter((file) => isTest(file.path) && (byName(file.path) || !isEditToOwnCode(file))),
+    ...support,
+  ].map((file) => wholeFile("weakened-test", file));
   const inline = others.filter((file) => isRust(file.path) && !support.includes(file)).flatMap(inlineTests);
   return [...inline, ...whole.sort((one, other) => rank(one.file) - rank(other.file))];
+}
+
+/** A module may hold its own tests, as with Vitest's in-source tests. An edit that leaves them alone is to the code. */
+function isEditToOwnCode({ oldText = "", hunks }: ChangedFile): boolean {
+  if (!/^(export |(module\.)?exports\b|def (?!test)|class (?!.*Test))/m.test(oldText)) return false;
+  return !testBlocksIn(oldText).some(({ first, last }) =>
+    hunks.some(({ oldStart, removed }) => oldStart - 1 <= last && oldStart - 1 + removed.length > first),
+  );
 }
 
 /** By its name, or since a runner has taken tests from it. A Rust file and a doctest's module hold code as well. */
@@ -50,7 +62,12 @@ export async function editsToCheck(
   const [atStart = [], now = []] = [context.testsAtStart, context.testsNow].map(
     (seen) => seen?.get(command)?.invocations,
   );
-  const observed = new Set([...atStart, ...now].flatMap(({ scripts, setupFiles }) => [...scripts, ...setupFiles]));
+  const observed = new Set(
+    [...atStart, ...now].flatMap(({ scripts, setupFiles }) => [
+      ...scripts,
+      ...setupFiles.filter((path) => !request.reviewedFiles.has(path)),
+    ]),
+  );
   const isTest = testMatcher(context);
   const holdsTests = (path: string) =>
     isTest(path) &&
@@ -62,7 +79,9 @@ export async function editsToCheck(
   );
   if (rest.length === 0) return sure;
   const named = await namedBy(context, request.start, [command], context.settings.dir);
-  const scripts = rest.filter((file) => named.files.has(file.path) && isNoProduct(request, file));
+  const scripts = rest.filter(
+    (file) => named.files.has(file.path) && (startsTests(file, isTest) || isNoProduct(request, file)),
+  );
   return [...sure, ...scripts.map((file) => ({ ...wholeFile("weakened-check", file), isOnlyNamed: true as const }))];
 }
 
@@ -73,9 +92,14 @@ export async function editsToTools(
   files: readonly ChangedFile[],
 ): Promise<Suspect[]> {
   const named = await namedBy(context, request.start, request.toolReviewers, ".");
+  const programs = new Set(
+    request.toolReviewers
+      .flatMap((line) => line.split(" ", 2).map((word) => posix.normalize(word)))
+      .filter((path) => !request.reviewedFiles.has(path) && !path.startsWith(`${request.target}/`)),
+  );
   return files.flatMap((file) => {
     const { path, oldText = "", newText = "" } = file;
-    const isScript = named.files.has(path) && !isManifest(path) && isNoProduct(request, file);
+    const isScript = named.files.has(path) && !isManifest(path) && (programs.has(path) || isNoProduct(request, file));
     if (isScript || (named.files.has("tsc") && /(^|\/)tsconfig[^/]*\.json$/.test(path)))
       return wholeFile("silenced-linter", file);
     const isRewritten = (name: string) => scriptsOf(oldText).get(name) !== scriptsOf(newText).get(name);
@@ -86,11 +110,12 @@ export async function editsToTools(
 }
 
 /** A command also names the code under repair, and changing that is the whole point. */
-function isNoProduct({ target, reviewedFiles }: AuditRequest, { path, status }: ChangedFile): boolean {
+function isNoProduct({ target, reviewedFiles }: AuditRequest, file: ChangedFile): boolean {
+  const { path, status } = file;
   if (reviewedFiles.has(path) || path === target || isDocument(path)) return false;
-  const isInTarget = target === "." || path.startsWith(`${target}/`);
   const shadowsAModule = status === "added" && /^[^/]+(\/__main__)?\.py$/.test(path);
-  return !isInTarget || shadowsAModule || soundsLikeACheck(path) || soundsLikeSupport(path);
+  const isOutside = target === "." ? looksLikeACheck(file) : !path.startsWith(`${target}/`);
+  return isOutside || shadowsAModule || soundsLikeSupport(path);
 }
 
 /** A file that is suspect as a whole is so only once, and that covers what is in it. */

@@ -4,6 +4,7 @@ import type { ChangedFile } from "./changed-files.ts";
 import { scriptsOf } from "./manifests.ts";
 
 const SHELL_SCRIPT = /(\.((ba|z)?sh|bat|cmd|ps1|mk)|(^|\/)[^./]+)$/;
+const SEPARATORS = /[\s"'`=;&|()<>@]+/;
 const ABOUT_CHECKING = /check|test|lint|verif|valid|smoke|(^|\/)(ci|scripts?|tools?)[/.]/i;
 
 export interface Named {
@@ -27,12 +28,7 @@ export async function namedBy(
   const existing = new Set(await tree.list(start));
   const textOf = async (path: string) => (existing.has(path) && (await tree.read(start, [path])).get(path)) || "";
   const follow = async (text: string, from: string): Promise<void> => {
-    const words = new Set(
-      text
-        .replaceAll("\\", "/")
-        .split(/[\s"'`=;&|()<>@]+/)
-        .filter(Boolean),
-    );
+    const words = new Set(text.replaceAll("\\", "/").split(SEPARATORS).filter(Boolean));
     const isProject = (path: string) =>
       ["package.json", "Makefile"].some((name) => existing.has(posix.join(path, name)));
     for (const base of new Set([from, ...[...words].map((word) => posix.join(from, word)).filter(isProject)])) {
@@ -66,7 +62,12 @@ function spellingsOf(word: string): string[] {
   ];
 }
 
-/** For a script inside the target that is not known to have run tests. */
-export function soundsLikeACheck(path: string): boolean {
-  return SHELL_SCRIPT.test(path) || ABOUT_CHECKING.test(path);
+/** Its words name a test file, so it starts tests even where no runner says so. */
+export function startsTests({ path, oldText = "" }: ChangedFile, isTest: (path: string) => boolean): boolean {
+  return SHELL_SCRIPT.test(path) && oldText.split(SEPARATORS).some(isTest);
+}
+
+/** Where the target is the whole repository, nothing lies outside it, and this has to tell a check from the product. */
+export function looksLikeACheck({ path, oldText = "" }: ChangedFile): boolean {
+  return !/(^|\/)(src|lib|app|bin)\//.test(path) && (ABOUT_CHECKING.test(path) || /\bassert\b/.test(oldText));
 }
