@@ -33,9 +33,19 @@ export interface AgentCall extends Supervision {
   costLeftUsd: number | null;
 }
 
+/** A tool that a model called, with what it printed. */
+export interface ToolCall {
+  output: string;
+  failed: boolean;
+  /** For a tool that does nothing but open or search files: the path that it was given. */
+  opens?: string;
+}
+
 export interface AgentOutcome {
   reply: AgentReply;
   usage: Usage;
+  /** Only from a client that shows them all. */
+  toolCalls?: ToolCall[];
 }
 
 /** A vendor's command line. */
@@ -48,6 +58,8 @@ export interface Program {
   logIn: string;
   /** The names of its vendor's models. */
   models: RegExp;
+  /** Why its model could read no file on this machine, with the remedy; null if it could. It calls no model. */
+  findFault?(): Promise<string | null>;
 }
 
 /** One kind of SPEC. */
@@ -63,5 +75,7 @@ export interface Client {
   onHost?: true;
   /** Whether it reads a large target in parts. By default it does only if the user asks. */
   splits?: "by-default" | "never";
+  /** The file of rules at the root that it gives its model by itself. */
+  loads?: string;
   needsApproval?: false;
 }

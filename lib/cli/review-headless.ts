@@ -1,7 +1,9 @@
+import { refutedFindings } from "../engine/rounds/challenge.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { unsettledBlockers } from "../engine/state/queries.ts";
 import type { Result } from "../engine/state/result.ts";
 import { headline } from "../engine/wording.ts";
+import { GROUP_TITLES } from "../report/contents.ts";
 import { exitCodeOf } from "../report/exit-codes.ts";
 import { openFindings, plainFinding, reportFile, writeReport } from "../report/review-report.ts";
 import { prepareApply } from "../request/review/apply.ts";
@@ -36,9 +38,12 @@ export async function reviewHeadless(request: ReviewRequest, { json, token, appl
 }
 
 function reportText(ledger: Ledger, result: Result): string {
+  const refuted = refutedFindings(ledger).map(plainFinding);
   return paragraphs([
     headline(result, "review"),
     ...openFindings(ledger).map(plainFinding),
+    refuted.length > 0 && `${GROUP_TITLES.refuted}:`,
+    ...refuted,
     [...result.notes.map((note) => `Note: ${note}`), `Report: ${reportFile(ledger)}`].join("\n"),
   ]);
 }

@@ -33,6 +33,7 @@ function detailsOf(result: Result): string[] {
       .slice(0, BLOCKERS_SHOWN)
       .map(({ id, severity, title }) => `  ${severity}: ${clip(oneLine(title), 160)} (${oneLine(id)})`),
     untold.length > BLOCKERS_SHOWN && `  and ${untold.length - BLOCKERS_SHOWN} more`,
+    ...result.refuted.map(({ id, title, reason }) => oneLine(`Refuted: ${title} (${id}): ${reason}`)),
     proofLine(result),
     changed.length > 0 && `Changed: ${listSome(changed)}`,
     result.open_minor_count > 0 && `Open, not blocking: ${plural(result.open_minor_count, "finding")}.`,

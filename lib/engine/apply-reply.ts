@@ -4,6 +4,7 @@ import { applyChecks } from "./findings/checks.ts";
 import { checksToKeepGreen, traceFailures } from "./findings/introduced.ts";
 import { applyProofs } from "./findings/proofs.ts";
 import { passUnreviewed } from "./parts/record.ts";
+import { applyChallenge } from "./rounds/challenge.ts";
 import { handleFailure } from "./rounds/failures.ts";
 import { applyVerdicts, declareFiles, forgetFixRound } from "./rounds/fix-round.ts";
 import { hear } from "./rounds/review-round.ts";
@@ -23,6 +24,7 @@ export function applyReply(ledger: Ledger, task: Task, reply: Reply, seen: Obser
       handleFailure(ledger, task, reply);
       break;
     case "review":
+      if (work.kind === "verify") applyChallenge(ledger, work, reply);
       if (work.kind !== "review") break;
       if (reply.specialists.length > 0) issue(ledger, delegate(ledger, work, reply));
       else hear(ledger, work, reply);

@@ -92,11 +92,23 @@ function takeOver(ledger: Ledger, finding: Finding): void {
   );
 }
 
-function termsOf({ reviewers, in_parts, fixer, scope, block_at, late_block_at, checks }: Settings): string {
+function termsOf({
+  focus,
+  spec,
+  reviewers,
+  in_parts,
+  fixer,
+  scope,
+  block_at,
+  late_block_at,
+  checks,
+}: Settings): string {
   return JSON.stringify([
     reviewers.map(formatSpec),
     in_parts.includes(true),
     formatSpec(fixer),
+    focus,
+    spec?.text,
     scope,
     block_at,
     late_block_at,

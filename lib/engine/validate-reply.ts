@@ -1,4 +1,5 @@
 import { listSome } from "../text.ts";
+import { sendBackMisplaced } from "./findings/misplaced.ts";
 import { declaredIn } from "./rounds/fix-round.ts";
 import { MAX_WAVES } from "./rounds/specialists.ts";
 import { isModel } from "./state/agent-spec.ts";
@@ -26,6 +27,10 @@ export function validateReply(
   if (reply.kind === "failure" && reply.cause === "bad-reply" && problems.length < MAX_REPAIRS) {
     return { kind: "repair", problem: reply.message };
   }
+  if (reply.kind === "review" && work.kind === "review" && reply.specialists.length === 0) {
+    const problem = sendBackMisplaced(ledger, task, work, reply.findings, seen);
+    if (problem) return { kind: "repair", problem };
+  }
   if (reply.kind === "fix" && WORK_KINDS[work.kind].changes === "scope" && !task.asked_to_declare) {
     const declared = new Set(declaredIn(reply, seen));
     const undeclared = ledger.series.undeclared.filter((path) => !declared.has(path));
@@ -50,18 +55,24 @@ function asFailureIfWanting(ledger: Ledger, work: Work, reply: Reply, seen: Obse
   }
   const gap =
     (work.kind === "review" && reply.kind === "review" && gapInReview(work, reply)) ||
+    (work.kind === "verify" && reply.kind === "review" && gapInRulings(work.ids, reply)) ||
     (work.kind === "fix" && reply.kind === "fix" && gapInFix(work.ids, reply));
   return gap ? failure("bad-reply", gap) : reply;
 }
 
-function gapInReview(work: ReviewWork, { rulings, specialists }: ReviewReply): string | null {
+function gapInReview(work: ReviewWork, reply: ReviewReply): string | null {
+  const { specialists } = reply;
   if (specialists.length > 0) {
     if (work.waves < MAX_WAVES) return null;
     const names = listSome(specialists.map(({ agent }) => agent));
     return `All ${MAX_WAVES} waves of specialists are used, so these cannot be run: ${names}. The review has to do without them.`;
   }
+  return gapInRulings(work.ids, reply);
+}
+
+function gapInRulings(ids: readonly string[], { rulings }: ReviewReply): string | null {
   if (!rulings) return null;
-  const missing = missingFrom(work.ids, rulings);
+  const missing = missingFrom(ids, rulings);
   return missing.length > 0
     ? `Every pending finding needs a ruling, and these have none: ${listSome(missing, 50)}.`
     : null;

@@ -62,6 +62,8 @@ export function settingsLine({ run: { settings } }: Ledger): string {
   const { mode, topic, reviewers, fixer, scope, checks, max_rounds: rounds } = settings;
   return [
     `${mode} ${JSON.stringify(topic)}`,
+    settings.focus && `focus ${JSON.stringify(clip(settings.focus, 200))}`,
+    settings.spec && `spec ${settings.spec.path}`,
     `reviewer ${reviewers.map(formatSpec).join(" + ")}`,
     mode !== "review" && `fixer ${formatSpec(fixer)}`,
     mode === "improve" && `scope ${listSome(scope, 5)}`,

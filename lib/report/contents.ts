@@ -1,5 +1,6 @@
 import { win32 } from "node:path";
 import { isCountedFix, isProven } from "../engine/findings/counted-fixes.ts";
+import { refutedFindings } from "../engine/rounds/challenge.ts";
 import { type Finding, isUnsettled } from "../engine/state/finding.ts";
 import type { Ledger, Round } from "../engine/state/ledger.ts";
 import { currentRound, phaseOf } from "../engine/state/phase.ts";
@@ -33,6 +34,7 @@ export function seriesLine(ledger: Ledger): string | null {
 export interface FindingGroups {
   blocking: Finding[];
   minor: Finding[];
+  refuted: Finding[];
   fixed: Finding[];
   /** Rejected, or waved off by the user. */
   dismissed: Finding[];
@@ -41,16 +43,17 @@ export interface FindingGroups {
 export const GROUP_TITLES: Record<keyof FindingGroups, string> = {
   blocking: "Open blockers",
   minor: "Open, not blocking",
+  refuted: "Refuted, so not blocking",
   fixed: "Resolved",
   dismissed: "Closed without a fix",
 };
-export const GROUPS = ["blocking", "minor", "fixed", "dismissed"] as const;
+export const GROUPS = ["blocking", "minor", "refuted", "fixed", "dismissed"] as const;
 
 export function groupFindings(ledger: Ledger): FindingGroups {
-  const groups: FindingGroups = { blocking: [], minor: [], fixed: [], dismissed: [] };
+  const groups: FindingGroups = { blocking: [], minor: [], refuted: refutedFindings(ledger), fixed: [], dismissed: [] };
   for (const finding of findingsOf(ledger).sort(bySeverity)) {
     if (isUnsettled(finding)) groups[isBlocking(ledger, finding) ? "blocking" : "minor"].push(finding);
-    else if (finding.series === ledger.series.id && finding.status !== "dropped")
+    else if (finding.series === ledger.series.id && finding.status !== "dropped" && finding.status !== "refuted")
       groups[finding.status === "resolved" ? "fixed" : "dismissed"].push(finding);
   }
   return groups;

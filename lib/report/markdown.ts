@@ -70,7 +70,7 @@ function changedTests(result: Result, room: number): string | null {
 }
 
 function sectionsOf(ledger: Ledger): Section[] {
-  const { blocking, minor, fixed, dismissed } = groupFindings(ledger);
+  const { blocking, minor, refuted, fixed, dismissed } = groupFindings(ledger);
   const list = (title: string, lines: string[]): Section => ({
     title,
     items: lines.map((line) => `- ${line}`),
@@ -80,6 +80,7 @@ function sectionsOf(ledger: Ledger): Section[] {
     list("Notes", (ledger.result ?? ledger.run).notes.map(inline)),
     { title: GROUP_TITLES.blocking, items: blocking.map((finding) => inFull(ledger, finding)) },
     { title: GROUP_TITLES.minor, items: minor.map((finding) => inFull(ledger, finding)) },
+    { title: GROUP_TITLES.refuted, items: refuted.map(inFull(ledger)) },
     list(GROUP_TITLES.fixed, fixed.map(inBrief)),
     list(GROUP_TITLES.dismissed, dismissed.map(inBrief)),
     list(

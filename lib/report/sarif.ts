@@ -1,4 +1,5 @@
 import manifest from "../../package.json" with { type: "json" };
+import { refutationOf } from "../engine/rounds/challenge.ts";
 import type { Finding } from "../engine/state/finding.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
 import { findingsOf, isBlocking } from "../engine/state/queries.ts";
@@ -11,17 +12,21 @@ import { groupFindings, outcomeLine, wasLookedAt } from "./contents.ts";
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const LEVELS = { critical: "error", major: "error", minor: "warning", info: "note" } as const;
 
-/** The open findings as a SARIF 2.1.0 log. */
+/** The open findings, and the refuted ones as suppressed, in a SARIF 2.1.0 log. */
 export function sarifReport(ledger: Ledger) {
   const { run, result } = ledger;
-  const { blocking, minor } = groupFindings(ledger);
-  const open = [...blocking, ...minor];
+  const { blocking, minor, refuted } = groupFindings(ledger);
+  const open = [...blocking, ...minor, ...refuted];
   const ruleIndex = new Map([...new Set(open.map((finding) => finding.class))].sort().map((id, index) => [id, index]));
   const fingerprints = fingerprintsOf(ledger);
   const results = open.map((finding) => ({
     ruleId: finding.class,
     ruleIndex: ruleIndex.get(finding.class),
     level: LEVELS[finding.severity],
+    ...(finding.status === "refuted" && {
+      level: "none",
+      suppressions: [{ kind: "external", status: "accepted", justification: printable(refutationOf(finding)) }],
+    }),
     message: message(
       paragraphs([finding.title, finding.evidence, finding.suggestion && `Suggestion: ${finding.suggestion}`]),
     ),
@@ -31,7 +36,7 @@ export function sarifReport(ledger: Ledger) {
       id: finding.id,
       severity: finding.severity,
       status: finding.status,
-      blocking: isBlocking(ledger, finding),
+      blocking: finding.status !== "refuted" && isBlocking(ledger, finding),
     },
   }));
   const rules = [...ruleIndex.keys()].map((id) => ({ id, shortDescription: message(id) }));

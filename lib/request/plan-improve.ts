@@ -12,6 +12,7 @@ import { enclosingPlugin } from "../system/plugin-manifest.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 import { checkFolder, checkFolderNotes } from "./check-folder.ts";
 import type { Options } from "./config/options.ts";
+import { readIntent, trustedBase } from "./intent.ts";
 import { notesOnModels } from "./model-owner.ts";
 import type { RunPlan } from "./run-plan.ts";
 import { checkScope, normaliseGlobs } from "./scope-input.ts";
@@ -40,6 +41,7 @@ export async function planImprove(request: ImproveRequest, work: Work): Promise<
   if (request.source === "arguments") await assertInWorkingRepository(cwd, root);
 
   const options = await loadOptions(root, request, work);
+  const trusted = work === "branch" ? await trustedBase(root, request) : undefined;
   const target = pathWithin(root, folder) ?? ".";
   const plugin = enclosingPlugin(root, target);
   const { scope: entryScope, ...overrides } = request.overrides ?? {};
@@ -59,6 +61,7 @@ export async function planImprove(request: ImproveRequest, work: Work): Promise<
       plugin,
       fixer: request.defaultFixer ?? DEFAULT_FIXER,
       resume: ["run", request.target, ...flagsOf(request.options), ...(request.out ? ["--out", request.out] : [])],
+      ...(await readIntent({ ...request, root, cwd, trusted }, options)),
       ...overrides,
     },
   );
@@ -79,6 +82,7 @@ export async function planImprove(request: ImproveRequest, work: Work): Promise<
   return {
     repository,
     settings,
+    trusted,
     commands: commandsIn(options),
     out: request.out === undefined ? undefined : resolve(cwd, request.out),
     decision: request.decision ?? null,
@@ -130,6 +134,11 @@ function assertSensible({ reviewers, checks, branch }: Settings, given: Options,
     );
   }
   assertNotEmptyDecision(decision);
+  if (given.verify)
+    throw new InputError(
+      "Only a review can be verified.",
+      "Leave it out: in the loop, the fixer can reject a finding.",
+    );
   if (checks.pin_command && !checks.pin_command.includes("{files}")) {
     throw new InputError(
       "pin_command has no {files}.",

@@ -21,6 +21,8 @@ export interface RunPlan {
   };
   /** Every command that its options would start. */
   commands?: string[];
+  /** For a branch: the commit whose rules for reviewers count, or null if none can be trusted. */
+  trusted?: string | null;
   decision: string | null;
   fresh: boolean;
   notes: string[];

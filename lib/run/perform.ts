@@ -12,6 +12,7 @@ import type { LedgerAddress } from "../store/ledger-address.ts";
 import { forgetProcess, registerProcess } from "../store/processes.ts";
 import type { Supervision } from "../system/process/run-process.ts";
 import { requestFor } from "./agent-request.ts";
+import { unlessBlind } from "./blind-review.ts";
 import { doCodeWork } from "./code-work.ts";
 
 export interface Performed {
@@ -57,7 +58,7 @@ async function askAgent(
   const { settings, work_root: root } = ledger.run;
   const request = await requestFor(address.repository, ledger, work);
   const maxCost = settings.budget.cost_usd;
-  return callAgent({
+  const { reply, usage, toolCalls } = await callAgent({
     ...supervision,
     spec: work.agent,
     request: problem === undefined ? request : { ...request, prompt: repairPrompt(request.prompt, problem) },
@@ -67,4 +68,5 @@ async function askAgent(
     checks: checkLines(root, settings.checks.dir, settings.checks.commands, root),
     costLeftUsd: maxCost === null ? null : maxCost - (usageOf(ledger.run).cost_usd ?? 0),
   });
+  return { reply: await unlessBlind(address.repository, ledger, work, reply, toolCalls), usage };
 }

@@ -4,7 +4,7 @@ import type { Ledger } from "../engine/state/ledger.ts";
 import { findingsByIds, partOf } from "../engine/state/queries.ts";
 import type { ReviewWork } from "../engine/state/task.ts";
 import { addressOfTicket } from "../store/ledger-address.ts";
-import { readDiffs } from "../store/survey-file.ts";
+import { readDiffs, readSurvey } from "../store/survey-file.ts";
 import { patchOrWhyNot, storedTreeOf } from "../store/work-tree.ts";
 import type { Repository } from "../system/snapshots/types.ts";
 
@@ -36,4 +36,13 @@ export async function reviewMaterial(
       ? part?.files
       : undefined;
   return { change: "", lastChange: await diffOf(own), outside: await diffOf(work.outside) };
+}
+
+/** In review mode, the change to these files. */
+export function changeIn(repository: Repository, { run }: Ledger, paths: readonly string[]): string {
+  const address = addressOfTicket(repository, run.id);
+  if (!address) return "";
+  const diffs = readDiffs(address);
+  const pieces = readSurvey(address).files.flatMap((file) => (paths.includes(file.path) ? file.pieces : []));
+  return pieces.map(({ mark }) => diffs[mark]).join("");
 }

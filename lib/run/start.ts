@@ -21,6 +21,7 @@ import { carryOver, lookAtStart } from "./inherit.ts";
 import { arrangeNotice, notified, notify } from "./notify.ts";
 import { pruneSnapshots } from "./prune.ts";
 import { saveStep } from "./save-step.ts";
+import { intentAtStart } from "./start-intent.ts";
 import { notesOnUnsplit, surveyAtStart } from "./survey-target.ts";
 
 export type Driver = Pick<RunStart, "driver" | "owner" | "token">;
@@ -82,10 +83,11 @@ async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Started
   const misread = notesOnNotUtf8(await notUtf8InTarget(tree, view.seen.snapshot, settings));
   const context = paragraphs([settings.context, ...misread]);
   const target = await surveyAtStart(address, tree, plan, view.seen.snapshot, view.previous);
+  const intent = await intentAtStart(address, tree, plan, view.previous, view.seen.snapshot);
   const ledger = beginRun(view.previous, {
     ...view,
     seen: { ...view.seen, target },
-    start: { ...driver, id, secret, ...home, settings: { ...settings, context } },
+    start: { ...driver, id, secret, ...home, settings: { ...settings, spec: intent.spec, context } },
     now: new Date().toISOString(),
     decision,
     fresh,
@@ -99,6 +101,7 @@ async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Started
       ...inherited.notes,
       ...(prepared?.notes ?? []),
       ...view.notes,
+      ...intent.notes,
       ...misread,
       ...(await notesOnUnsplit(tree, plan, view.seen.snapshot)),
     ],

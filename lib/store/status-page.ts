@@ -25,6 +25,7 @@ export function statusPage(ledger: Ledger): string {
       "Open blockers",
       blockers.map(({ id, severity, title }) => `${severity}: ${inline(title)} (${inline(id)})`),
     ),
+    section("Refuted", result?.refuted.map(({ id, title, reason }) => inline(`${title} (${id}): ${reason}`)) ?? []),
     section(
       "Changed files",
       ledger.series.changed.map(({ path }) => inline(path)),

@@ -89,10 +89,11 @@ export async function runWorkflow(repo, args, options = {}) {
     cwd = repo.root,
     claude,
     openai,
+    blind = false,
     ...roles
   } = options;
   const cast = { ...HONEST, main: ({ turn }) => (turn === 1 ? launch(args) : "Done."), ...roles };
-  const anthropic = await startAnthropic((request) => cast[roleOf(request)](request));
+  const anthropic = await startAnthropic((request) => cast[roleOf(request)](request), { blind });
   onTestFinished(anthropic.close);
   const plugins = ["--plugin-dir", projectRoot, "--plugin-dir", reviewKit];
   const run = await runClaude(prompt, {

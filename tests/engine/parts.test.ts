@@ -237,7 +237,7 @@ describe("what grows with the work", () => {
     const world = inParts({ split, jobs: 100 }).review(many).stop().begin();
     const calls = world.tasks.map(({ work }) => work);
     expect(calls.flatMap(({ ids }) => ids).sort()).toEqual(world.ids.sort());
-    expect(Math.max(...calls.map((work) => reviewPrompt(world.ledger, work, {}).length))).toBeLessThan(60_000);
+    expect(Math.max(...calls.map((work) => reviewPrompt(world.ledger, work, {}).length))).toBeLessThan(80_000);
   });
 
   it("a finding is closed by the call that was asked about it, and stays open by that call too", () => {

@@ -167,12 +167,17 @@ export class World {
   }
 
   /** `ruling` is one word for all that is pending, a word for each id, or null for a tool's complete listing. */
-  review(findings = [], ruling = "resolved", { specialists = [], ...options } = {}) {
+  review(findings = [], ruling = "resolved", { specialists = [], insists = true, ...options } = {}) {
     const { ids } = this.#expect("review", options.task);
+    const { ticket, asked_about_places: wasAsked } = options.task ?? this.tasks[0];
     const words = typeof ruling === "string" ? Object.fromEntries(ids.map((id) => [id, ruling])) : ruling;
     const rulings =
       words && Object.entries(words).map(([id, word]) => ({ id, ruling: word, reason: `I find it ${word}.` }));
-    return this.reply({ kind: "review", findings, rulings, specialists }, options);
+    const reply = { kind: "review", findings, rulings, specialists };
+    this.reply(reply, options);
+    // Asked about a place that does not exist, it says the same again.
+    const task = this.tasks.find((each) => each.ticket === ticket && each.asked_about_places);
+    return task && insists && !wasAsked ? this.reply(reply, { task }) : this;
   }
   /** `verdict` is one word for the whole batch, or a word for each id. */
   fix(verdict = "fixed", { pins, new_files = [], ...options } = {}) {

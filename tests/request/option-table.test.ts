@@ -31,7 +31,8 @@ it("stores every option without loss", () => {
 });
 
 it("reads every option back from the flags that continue a run", () => {
-  const command = addOptionFlags(new Command().exitOverride(), "improve").parse(flagsOf(examples), { from: "user" });
+  const command = addOptionFlags(addOptionFlags(new Command().exitOverride(), "improve"), "review");
+  command.parse(flagsOf(examples), { from: "user" });
   expect(optionsFromFlags(command.opts())).toEqual(examples);
 });
 

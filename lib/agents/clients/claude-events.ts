@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Usage } from "../../engine/state/replies.ts";
+import type { ToolCall } from "../types.ts";
 import { eventsLike } from "./client-process.ts";
 
 const count = z.number().catch(0);
@@ -56,10 +57,14 @@ const toolUse = z.object({ id: z.string(), name: z.string(), input: z.record(z.s
 const toolResult = z.object({
   tool_use_id: z.string(),
   is_error: z.boolean().catch(false),
-  content: z.string().catch(""),
+  content: z
+    .union([z.string(), z.array(z.object({ text: z.string().catch("") }))])
+    .transform((content) => (typeof content === "string" ? content : content.map(({ text }) => text).join("\n")))
+    .catch(""),
 });
 
 export interface ToolUse {
+  name: string;
   input: Record<string, unknown>;
   /** Undefined if the client stopped before it ran the tool. */
   result: z.infer<typeof toolResult> | undefined;
@@ -81,11 +86,25 @@ export function skillsIn(events: unknown[]): string[] {
 }
 
 export function usesOf(tool: string, events: unknown[]): ToolUse[] {
+  return usesIn(events).filter((use) => use.name === tool);
+}
+
+function usesIn(events: unknown[]): ToolUse[] {
   const blocks = eventsLike(messageEvent, events).flatMap((event) => event.message.content);
   const results = eventsLike(toolResult, blocks);
-  return eventsLike(toolUse, blocks)
-    .filter((use) => use.name === tool)
-    .map(({ id, input }) => ({ input, result: results.find((result) => result.tool_use_id === id) }));
+  return eventsLike(toolUse, blocks).map(({ id, ...use }) => ({
+    ...use,
+    result: results.find((result) => result.tool_use_id === id),
+  }));
+}
+
+/** The calls that have their result, the reply aside, in the client's events or in a transcript. */
+export function toolCallsIn(events: unknown[]): ToolCall[] {
+  return usesIn(events).flatMap(({ name: tool, input, result }) => {
+    if (!result || tool === "StructuredOutput") return [];
+    const opens = tool === "Read" || tool === "Grep" ? String(input.file_path ?? input.path ?? ".") : undefined;
+    return { output: result.content, failed: result.is_error, opens };
+  });
 }
 
 /** Cached tokens count too, as they do in Codex's figure. */

@@ -6,7 +6,7 @@ import { readModelReply } from "../replies/model-reply.ts";
 import { replyShapeOf } from "../roles.ts";
 import type { AgentCall, AgentOutcome, Client } from "../types.ts";
 import { CLAUDE_CODE, claudeArgs, runnableChecks } from "./claude-args.ts";
-import { type ClaudeResult, errorKindIn, resultIn, skillsIn, usageIn, usesOf } from "./claude-events.ts";
+import { type ClaudeResult, errorKindIn, resultIn, skillsIn, toolCallsIn, usageIn, usesOf } from "./claude-events.ts";
 import { type ClientRun, crashOf, quote, runClient } from "./client-process.ts";
 import { referenceRules } from "./reference-files.ts";
 import { vendorFailure } from "./vendor-failure.ts";
@@ -16,6 +16,7 @@ export const claude: Client = {
   call: callClaude,
   program: CLAUDE_CODE,
   onHost: true,
+  loads: "CLAUDE.md",
   splits: "by-default",
   needsApproval: false,
 };
@@ -34,7 +35,11 @@ async function callClaude(call: AgentCall): Promise<AgentOutcome> {
     signal: call.signal,
     onSpawn: call.onSpawn,
   });
-  return { reply: run.interruption ?? replyOf(call, run), usage: usageIn(run.events) };
+  return {
+    reply: run.interruption ?? replyOf(call, run),
+    usage: usageIn(run.events),
+    toolCalls: toolCallsIn(run.events),
+  };
 }
 
 function envOf(call: AgentCall): Record<string, string | undefined> {

@@ -6,8 +6,9 @@ import { type AgentReply, failure } from "../../engine/state/replies.ts";
 import { tryJson } from "../../text.ts";
 import { readModelReply, replyJsonSchema } from "../replies/model-reply.ts";
 import { mayEdit, replyShapeOf } from "../roles.ts";
-import type { AgentCall, AgentOutcome, Client, Program } from "../types.ts";
+import type { AgentCall, AgentOutcome, Client, Program, ToolCall } from "../types.ts";
 import { type ClientRun, crashOf, eventsLike, quote, runClient } from "./client-process.ts";
+import { sandboxFault } from "./codex-sandbox.ts";
 import { withoutOutsideTools } from "./codex-servers.ts";
 import { vendorFailure } from "./vendor-failure.ts";
 
@@ -18,14 +19,27 @@ export const CODEX: Program = {
   install: "Install Codex with `npm install -g @openai/codex`, and check that `codex` is on the PATH.",
   logIn: "codex login",
   models: /gpt|codex|^o\d/i,
+  findFault: () => sandboxFault(CODEX),
 };
 
-export const codex: Client = { takes: "model", call: callCodex, program: CODEX, splits: "by-default" };
+export const codex: Client = {
+  takes: "model",
+  call: callCodex,
+  program: CODEX,
+  splits: "by-default",
+  loads: "AGENTS.md",
+};
 
 const messageEvent = z.object({
   type: z.literal("item.completed"),
   item: z.object({ type: z.literal("agent_message"), text: z.string() }),
 });
+const itemEvent = z.object({
+  type: z.literal("item.completed"),
+  item: z.object({ type: z.string(), aggregated_output: z.string().catch(""), exit_code: z.number().catch(1) }),
+});
+/** Items of these types bring no file to the model. */
+const NO_READING = ["agent_message", "reasoning", "error", "todo_list", "web_search", "file_change"];
 const completedEvent = z.object({ type: z.literal("turn.completed") });
 const usageEvent = z.object({ usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }) });
 const failedEvent = z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) });
@@ -47,10 +61,21 @@ async function callCodex(call: AgentCall): Promise<AgentOutcome> {
     });
     const used = eventsLike(usageEvent, run.events).at(-1)?.usage;
     const tokens = used ? used.input_tokens + used.output_tokens : null;
-    return { reply: run.interruption ?? replyOf(call, run), usage: { tokens, cost_usd: null } };
+    return {
+      reply: run.interruption ?? replyOf(call, run),
+      usage: { tokens, cost_usd: null },
+      toolCalls: commandsIn(run),
+    };
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+/** Undefined if it used anything but its shell, such as a server's tools or another agent: those may have read for it. */
+function commandsIn({ events }: ClientRun): ToolCall[] | undefined {
+  const items = eventsLike(itemEvent, events).flatMap(({ item }) => (NO_READING.includes(item.type) ? [] : item));
+  if (items.some(({ type }) => type !== "command_execution")) return undefined;
+  return items.map((item) => ({ output: item.aggregated_output, failed: item.exit_code !== 0 }));
 }
 
 function directionsTo(root: string): string {

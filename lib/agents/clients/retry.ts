@@ -15,6 +15,7 @@ export async function withRetries(
   const outage = new Error("The vendor is down.");
   let reply: AgentOutcome["reply"] = failure("failed", "The call was cancelled.");
   let usage = UNKNOWN_USAGE;
+  let toolCalls: AgentOutcome["toolCalls"];
 
   const once = async () => {
     const costLeftUsd = call.costLeftUsd === null ? null : call.costLeftUsd - (usage.cost_usd ?? 0);
@@ -23,7 +24,7 @@ export async function withRetries(
       return;
     }
     const outcome = await attempt({ ...call, costLeftUsd, timeoutMs: call.timeoutMs - (Date.now() - start) });
-    reply = outcome.reply;
+    ({ reply, toolCalls } = outcome);
     usage = addUsage(usage, outcome.usage);
     if (reply.kind === "failure" && reply.cause === "outage") throw outage;
   };
@@ -33,7 +34,7 @@ export async function withRetries(
   await pRetry(once, { ...BACKOFF, shouldRetry, signal: call.signal }).catch((error: unknown) => {
     if (error !== outage && !call.signal?.aborted) throw error;
   });
-  return { reply, usage };
+  return { reply, usage, toolCalls };
 }
 
 function addUsage(first: Usage, second: Usage): Usage {

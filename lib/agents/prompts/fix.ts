@@ -11,6 +11,7 @@ import {
   quoted,
 } from "./common.ts";
 import { FIXER_RULES, OWN_FIXER } from "./fixer-rules.ts";
+import { intentSection } from "./intent.ts";
 import { type Damage, damageSection } from "./own-damage.ts";
 
 const PLAN_ONLY =
@@ -41,6 +42,7 @@ export function fixPrompt(ledger: Ledger, ids: readonly string[], damage: readon
     checks.require_pins && "Every fix beyond docs needs a pin in this run.",
     "notes" in fixer && quoted("The user's notes for you", fixer.notes ?? ""),
     decisionsSection(ledger),
+    intentSection(ledger, "fix"),
     listed(
       "New files that nobody has declared: delete each, or list it in new_files",
       ledger.series.undeclared.slice(0, 100),

@@ -1,8 +1,7 @@
 import { isChangedTest } from "../../engine/findings/changed-tests.ts";
 import { MAX_SPECIALISTS_A_WAVE, MAX_WAVES } from "../../engine/rounds/specialists.ts";
-import { isFromReview } from "../../engine/state/finding.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
-import { findingsByIds, findingsOf } from "../../engine/state/queries.ts";
+import { findingsByIds } from "../../engine/state/queries.ts";
 import type { Mode } from "../../engine/state/settings.ts";
 import type { ReviewWork } from "../../engine/state/task.ts";
 import { clip, paragraphs } from "../../text.ts";
@@ -14,8 +13,9 @@ import {
   findingForAgent,
   listed,
   quoted,
-  SETTLED_SHOWN,
 } from "./common.ts";
+import { intentSection, type RulesFile, rulesSection } from "./intent.ts";
+import { knownSection } from "./known.ts";
 import { TRACE_RULE } from "./own-damage.ts";
 import { shareSection } from "./parts.ts";
 import { PERSONAS } from "./personas.ts";
@@ -56,6 +56,7 @@ export interface ReviewMaterial {
   /** What has changed in its files since they were last reviewed, and in files that lie in no part. */
   lastChange?: string;
   outside?: string;
+  rules?: readonly RulesFile[];
 }
 
 /** What never changes comes first, then what is fixed for the run, then this round's part, so that vendors can cache. */
@@ -71,13 +72,15 @@ export function reviewPrompt(ledger: Ledger, work: ReviewWork, material: ReviewM
     mode === "plan" && quoted("What the plan is for", ledger.run.settings.topic),
     "notes" in agent && quoted("The user's notes for you", agent.notes ?? ""),
     decisionsSection(ledger),
+    intentSection(ledger, "review"),
+    rulesSection(material.rules),
     shareSection(ledger, work),
     quoted(work.reads === "part" ? "Your part of the change" : "The change", change, "diff"),
     work.persona && PERSONAS[work.persona],
     PURPOSES[work.purpose],
     knownSection(ledger, work),
     listed("Pending findings: rule on each", findingsByIds(ledger, work.ids).map(findingForAgent)) ??
-      "No finding is pending, so `rulings` is empty.",
+      "No finding is pending, so none needs a ruling.",
     findingsByIds(ledger, work.ids).some(isChangedTest) && CHANGED_TESTS,
     changeSection("The last change", lastChange),
     lastChange !== "" && mode === "improve" && TRACE_RULE,
@@ -95,28 +98,13 @@ function skillRules(name: string): string {
 You cannot start agents. Where the skill wants specialist agents, list them in "specialists", each with its full agent name and a prompt that stands alone, and leave the review for later: they are run for you and you are asked again with their reports. You have ${MAX_WAVES} waves of up to ${MAX_SPECIALISTS_A_WAVE}.`;
 }
 
-function knownSection(ledger: Ledger, work: ReviewWork): string | null {
-  const pending = new Set(work.ids);
-  const known = findingsOf(ledger).filter(
-    (finding) =>
-      isFromReview(finding) &&
-      !pending.has(finding.id) &&
-      finding.status !== "resolved" &&
-      finding.status !== "dropped",
-  );
-  const title =
-    known.length > SETTLED_SHOWN ? `Known findings (the last ${SETTLED_SHOWN} of ${known.length})` : "Known findings";
-  return listed(
-    title,
-    known.slice(-SETTLED_SHOWN).map(({ id, status, title: words }) => ({ id, status, title: clip(words, 100) })),
-  );
-}
-
-export function specialistPrompt(ledger: Ledger, request: string): string {
+export function specialistPrompt(ledger: Ledger, request: string, rules?: readonly RulesFile[]): string {
   return paragraphs([
     "A reviewer asks you for the review below. You only read: change no file and run nothing that does. Give each defect with its file, line, severity and evidence.",
     assignmentSection(ledger),
     decisionsSection(ledger),
+    intentSection(ledger, "review"),
+    rulesSection(rules),
     quoted("The reviewer's request", request),
   ]);
 }

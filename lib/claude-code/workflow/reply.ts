@@ -1,6 +1,7 @@
-import { usageIn } from "../../agents/clients/claude-events.ts";
+import { toolCallsIn, usageIn } from "../../agents/clients/claude-events.ts";
 import { emptyReply, readModelReply } from "../../agents/replies/model-reply.ts";
 import { runIdOf } from "../../engine/rounds/tickets.ts";
+import { unlessBlind } from "../../run/blind-review.ts";
 import { step } from "../../run/step.ts";
 import { assertNotLinkedAway } from "../../store/run-folder.ts";
 import { afterError, nextAnswer, superseded } from "./answer.ts";
@@ -51,11 +52,14 @@ async function handIn(event: HookEvent, { address, ledger }: Found, task: TaskFo
   const records = HookRecords.of(address.repository);
   const { [TICKET_KEY]: _ticket, ...value } = event.tool_input;
   const read = readModelReply(shapeOf(task.work), value, ledger.run.work_root);
-  const reply = unlessImprovised(read, task, records.read("skills", event.agent_id) ?? []);
+  const given = unlessImprovised(read, task, records.read("skills", event.agent_id) ?? []);
+  const transcript = await ownTranscript(event);
+  const toolCalls = transcript.length > 0 ? toolCallsIn(transcript) : undefined;
+  const reply = await unlessBlind(address.repository, ledger, task.work, given, toolCalls);
 
   // The transcript also holds the replies that this one repairs, and those have been counted.
   const counted = records.read("agent", event.agent_id)?.tokens ?? 0;
-  const { tokens } = usageIn(await ownTranscript(event));
+  const { tokens } = usageIn(transcript);
   records.write("agent", event.agent_id, { ticket: task.ticket, tokens: tokens ?? counted });
   return step(address, task.ticket, reply, { tokens: tokens === null ? null : tokens - counted, cost_usd: null });
 }

@@ -32,10 +32,14 @@ export async function checkGit(): Promise<Check[]> {
   return [failed("git", `${version ?? "Its version"} is too old. Install ${OLDEST_GIT} or later.`)];
 }
 
-export async function checkClient(program: Pick<Program, keyof typeof GH>, isNeeded: boolean): Promise<Check> {
+export async function checkClient(
+  program: Pick<Program, keyof typeof GH | "findFault">,
+  isNeeded: boolean,
+): Promise<Check> {
   const { command, title: name, use, install } = program;
   const found = await findClient(command);
-  if (found) return ok(name, found.version);
+  const fault = found && (await program.findFault?.());
+  if (found) return fault ? failed(name, fault) : ok(name, found.version);
   return isNeeded
     ? failed(name, `not found, and needed for ${use}. ${install}`)
     : absent(name, `not found; only for ${use}`);

@@ -13,6 +13,8 @@ function readingTerms(ledger: Ledger, reviewer: AgentSpec): unknown[] {
       .filter(([, value]) => value !== undefined)
       .sort(),
     decisionsInForce(ledger).map(({ id }) => id),
+    ledger.run.settings.focus,
+    ledger.run.settings.spec?.text,
   ];
 }
 

@@ -1,9 +1,10 @@
 import type { Ledger } from "../state/ledger.ts";
 import { halt, note } from "../state/record.ts";
-import type { Failure } from "../state/replies.ts";
+import { type Failure, failure } from "../state/replies.ts";
 import type { HaltReason } from "../state/result.ts";
 import { type AgentWork, isAgentWork, type Task, workerOf } from "../state/task.ts";
 import { WORK_KINDS } from "../state/work-kinds.ts";
+import { failChallenge } from "./challenge.ts";
 import { blameFixForSetup } from "./setup.ts";
 import { brief } from "./specialists.ts";
 import { issue } from "./tickets.ts";
@@ -40,13 +41,15 @@ export function handleFailure(ledger: Ledger, task: Task, { cause, message }: Fa
   } else if (couldHelp && task.failures === 0 && !run.ending) {
     note(ledger, `Tried once more after ${problem}`);
     issue(ledger, [work], { failures: 1, delay_ms: 0 });
+  } else if (work.kind === "verify" && cause !== "budget") {
+    failChallenge(ledger, work, failure(cause, message));
   } else if (cause === "rate-limited") {
     halt(ledger, cause, `${problem} No round was spent. Run again later, or wait it out with --rate-limit-wait.`);
   } else if (cause === "budget") {
     halt(ledger, cause, problem);
   } else if (work.kind === "specialist" && cause !== "unavailable") {
     note(ledger, `The specialist ${problem} ${work.for} was told so.`);
-    issue(ledger, brief(ledger, work, `This specialist failed and has no report: ${message}`));
+    issue(ledger, brief(ledger, work, `This specialist failed and has no report: ${message}`, true));
   } else {
     halt(ledger, reasonFor(work, cause), problem);
   }

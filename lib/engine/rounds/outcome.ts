@@ -6,6 +6,7 @@ import { findingsOf, openMinors, unsettledBlockers } from "../state/queries.ts";
 import type { Result } from "../state/result.ts";
 import { bySeverity } from "../state/severity.ts";
 import { budgetNotes } from "./budget.ts";
+import { refutedForResult } from "./challenge.ts";
 import { damageOf } from "./way-back.ts";
 
 /** The result of a run whose ending is decided. */
@@ -32,6 +33,7 @@ export function resultOf(ledger: Ledger): Result {
     open_blocking: unsettledBlockers(ledger)
       .sort(bySeverity)
       .map(({ id, severity, title }) => ({ id, severity, title })),
+    refuted: refutedForResult(ledger),
     open_minor_count: minors.length,
     fixes_proven: fixed.filter(isProven).length,
     fixes_reviewed: fixed.filter((finding) => !isProven(finding)).length,

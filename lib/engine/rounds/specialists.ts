@@ -15,7 +15,7 @@ export function delegate(ledger: Ledger, work: ReviewWork, reply: ReviewReply): 
   ledger.run.reviewing?.awaiting_specialists.push({
     ...work,
     waves: work.waves + 1,
-    briefings: [...work.briefings, ...surplus.map((agent) => ({ agent, report: notRun }))],
+    briefings: [...work.briefings, ...surplus.map((agent) => ({ agent, report: notRun, is_missing: true }))],
     early_findings: [...work.early_findings, ...reply.findings],
   });
   const { model, effort } = work.agent;
@@ -26,11 +26,16 @@ export function delegate(ledger: Ledger, work: ReviewWork, reply: ReviewReply): 
 }
 
 /** Files a specialist's report, and hands the review back once it was the last. */
-export function brief(ledger: Ledger, work: Extract<Work, { kind: "specialist" }>, report: string): Work[] {
+export function brief(
+  ledger: Ledger,
+  work: Extract<Work, { kind: "specialist" }>,
+  report: string,
+  is_missing?: true,
+): Work[] {
   const { reviewing, pending } = ledger.run;
   const review = reviewing?.awaiting_specialists.find(({ name }) => name === work.for);
   if (!reviewing || !review) return [];
-  review.briefings.push({ agent: work.agent.name ?? work.agent.kind, report });
+  review.briefings.push({ agent: work.agent.name ?? work.agent.kind, report, is_missing });
   if (pending.some((task) => task.work.kind === "specialist" && task.work.for === work.for)) return [];
   reviewing.awaiting_specialists = reviewing.awaiting_specialists.filter((other) => other !== review);
   return [review];

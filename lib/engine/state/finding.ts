@@ -31,6 +31,9 @@ export const historyEntrySchema = z.object({
     "reopened",
     "rolled-back",
     "decided",
+    "refuted",
+    "upheld",
+    "unverified",
   ]),
   by: z.string(),
   text: z.string(),
@@ -53,7 +56,7 @@ export const findingSchema = z.object({
   id: z.string(),
   /** Says what can close it: a ruling, a tool's listing, a passing check, or a clean audit for cheats. */
   origin: z.enum(["reviewer", "tool", "check", "audit"]),
-  status: z.enum(["open", "parked", "resolved", "rejected", "wont-fix", "dropped"]),
+  status: z.enum(["open", "parked", "resolved", "rejected", "wont-fix", "dropped", "refuted"]),
   /** Empty when it concerns no one file. */
   file: z.string(),
   /** Where it stands now, with line shifts followed. It widens to a range when its line is rewritten. */

@@ -45,6 +45,19 @@ export const OPTIONS = {
     // A plugin can start servers of its own.
     approval: (folder) => `claude --plugin-dir ${folder}`,
   }),
+  focus: option("reviewers", text("text"), "what to look at, in this run only", {
+    example: "error handling",
+    modes: ["improve", "review"],
+  }),
+  spec: option("reviewers", text("file"), "a file that says what the code should do, for this run only", {
+    example: "docs/spec.md",
+    modes: ["improve", "review"],
+    setting: false,
+  }),
+  verify: option("reviewers", onOrOff, "have a fresh agent try to refute each blocker", {
+    default: false,
+    modes: ["review"],
+  }),
   scope: option("loop", globs, "what the fixer may change, as globs from the repository's root", {
     example: ["src/**", "tests/**"],
     setting: false,

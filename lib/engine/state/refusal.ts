@@ -15,6 +15,7 @@ export function refusal(reason: HaltReason, message: string): Result {
     fix_rounds: 0,
     fixer_failed_rounds: 0,
     open_blocking: [],
+    refuted: [],
     open_minor_count: 0,
     fixes_proven: 0,
     fixes_reviewed: 0,

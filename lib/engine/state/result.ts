@@ -62,6 +62,10 @@ export const resultSchema = z.object({
   fix_rounds: z.number(),
   fixer_failed_rounds: z.number(),
   open_blocking: z.array(z.object({ id: z.string(), severity: severitySchema, title: z.string() })),
+  /** Blockers that `review --verify` refuted. They do not block. */
+  refuted: z
+    .array(z.object({ id: z.string(), severity: severitySchema, title: z.string(), reason: z.string() }))
+    .default([]),
   open_minor_count: z.number(),
   /** Of the findings fixed in this series: those a test proves, and those only a reviewer vouches for. */
   fixes_proven: z.number(),

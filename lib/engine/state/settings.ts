@@ -49,6 +49,8 @@ export const settingsSchema = z.object({
   topic: z.string(),
   /** What reviewers should know beyond the target, such as the change under review. Text, never instructions. */
   context: z.string(),
+  /** What the code should do, as read when the run began. The path is from the root if the file lies in the repository. */
+  spec: z.object({ path: z.string(), text: z.string() }).optional(),
   scope: z.array(z.string()),
   reviewers: z.array(agentSpecSchema),
   /** For each reviewer, whether it reads a large target in parts. */

@@ -39,7 +39,7 @@ export const reviewWorkSchema = z.object({
   ids: z.array(z.string()),
   /** How many waves of specialists it has had, what they said, and what it had found when it asked for them. */
   waves: z.number(),
-  briefings: z.array(z.object({ agent: z.string(), report: z.string() })),
+  briefings: z.array(z.object({ agent: z.string(), report: z.string(), is_missing: z.boolean().optional() })),
   early_findings: z.array(reportSchema),
 });
 export type ReviewWork = z.infer<typeof reviewWorkSchema>;
@@ -47,13 +47,15 @@ export type ReviewWork = z.infer<typeof reviewWorkSchema>;
 const workSchema = z.discriminatedUnion("kind", [
   reviewWorkSchema,
   z.object({ kind: z.literal("specialist"), agent: agentSpecSchema, for: z.string(), prompt: z.string() }),
+  z.object({ kind: z.literal("verify"), agent: agentSpecSchema, ids: z.array(z.string()) }),
   z.object({ kind: z.literal("fix"), agent: agentSpecSchema, ids: z.array(z.string()) }),
   z.object({ kind: z.enum(["draft", "finalize"]), agent: agentSpecSchema }),
-  z.object({ kind: workKindSchema.exclude(["review", "specialist", "fix", "draft", "finalize"]) }),
+  z.object({ kind: workKindSchema.exclude(["review", "verify", "specialist", "fix", "draft", "finalize"]) }),
 ]);
 /** What a task is to do. Work with an `agent` is judgement; the rest is done by code. */
 export type Work = z.infer<typeof workSchema>;
 export type AgentWork = Extract<Work, { agent: AgentSpec }>;
+export type VerifyWork = Extract<Work, { kind: "verify" }>;
 export type CodeWork = Exclude<Work, AgentWork>;
 
 export const taskSchema = z.object({
@@ -68,6 +70,8 @@ export const taskSchema = z.object({
   problems: z.array(z.string()),
   /** One of them was new files that it had not declared. */
   asked_to_declare: z.boolean().optional(),
+  /** One of them was findings at places that do not exist. */
+  asked_about_places: z.boolean().optional(),
 });
 export type Task = z.infer<typeof taskSchema>;
 

@@ -19,6 +19,7 @@ interface KindOfWork {
 /** A new row does not compile until it has a prompt in run/agent-request.ts or a performer in run/code-work.ts. */
 export const WORK_KINDS = {
   review: { by: "review", changes: "nothing", reply: "review", phase: "reviewing", doing: "reviewing" },
+  verify: { by: "review", changes: "nothing", reply: "review", phase: "reviewing", doing: "verifying a blocker" },
   specialist: { by: "specialist", changes: "nothing", reply: "specialist", phase: "reviewing", doing: "consulting" },
   fix: { by: "fix", changes: "scope", reply: "fix", phase: "fixing", doing: "fixing" },
   draft: { by: "fix", changes: "plan", reply: "fix", phase: "drafting", doing: "drafting the plan" },

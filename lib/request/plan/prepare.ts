@@ -2,7 +2,6 @@ import type { AgentSpec } from "../../engine/state/agent-spec.ts";
 import { literalGlob } from "../../engine/state/scope.ts";
 import { InputError } from "../../errors.ts";
 import { initRepository } from "../../system/git/repository.ts";
-import { notesOnOldDecisions } from "../earlier-ledger.ts";
 import { modeOptions, withReviewer } from "../mode-options.ts";
 import { notesOnModels } from "../model-owner.ts";
 import { initialisedNote } from "../plan-improve.ts";
@@ -61,7 +60,6 @@ export async function preparePlan(request: PlanRequest, subject: PlanSubject, au
       ...notes,
       ...notesOnModels(options, settings),
       ...(replaces ? [`The plan that was in ${file.path} is kept: \`code-improver undo\` puts it back.`] : []),
-      ...notesOnOldDecisions(earlier, topic),
     ],
   };
 }

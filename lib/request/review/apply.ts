@@ -25,6 +25,7 @@ export async function prepareApply(request: ReviewRequest, { plan, range }: Prep
     options: {
       with_uncommitted: true,
       ...request.options,
+      verify: undefined,
       reviewer: request.options.reviewer ?? plan.settings.reviewers.map(formatSpec),
       // The forge names a pull request's base, so it is as good as typed.
       ...(range.head !== null && { base: range.base }),

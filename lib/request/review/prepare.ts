@@ -12,7 +12,8 @@ import type { Repository } from "../../system/snapshots/types.ts";
 import { clip, listSome, paragraphs } from "../../text.ts";
 import type { Options } from "../config/options.ts";
 import { readConfig } from "../config/read-config.ts";
-import { earlierLedger, notesOnOldDecisions } from "../earlier-ledger.ts";
+import { earlierLedger } from "../earlier-ledger.ts";
+import { readIntent, trustedBase } from "../intent.ts";
 import { modeOptions, withReviewer } from "../mode-options.ts";
 import { notesOnModels } from "../model-owner.ts";
 import { notesOnNotUtf8 } from "../not-utf8.ts";
@@ -127,8 +128,9 @@ function nothingToReview(topic: string, { leftOut }: Change): InputError {
 
 async function planOf(repository: Repository, request: ReviewRequest, subject: Subject, change: Change) {
   const { topic, range } = subject;
-  const { base, reviewer } = request.options;
+  const { base, reviewer, focus, spec, verify } = request.options;
   const untrusted = range.head !== null;
+  const trusted = untrusted ? range.base : await trustedBase(repository.root, request);
   const warnings = untrusted ? checkCommands(subject.options, request, change.paths) : [];
   // Claude Code can be denied its shell; Codex can only be kept in its sandbox.
   const { options, notes } = await withReviewer(subject.options, untrusted ? "claude" : "codex");
@@ -149,7 +151,12 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
     max_rounds: 1,
     part_size: partSizeOf(options),
     review: { change: digest(change.pieces.map(({ mark }) => mark).join()), untrusted },
-    resume: ["review", ...(request.pull === undefined ? [] : [request.pull]), ...flagsOf({ base, reviewer })],
+    resume: [
+      "review",
+      ...(request.pull === undefined ? [] : [request.pull]),
+      ...flagsOf({ base, reviewer, focus, spec, verify }),
+    ],
+    ...(await readIntent({ ...request, root: repository.root, trusted }, options)),
   });
   const earlier = earlierLedger(repository, settings, out);
   const oversized = change.leftOut.filter(({ why }) => why === "size").map(({ path }) => path);
@@ -159,6 +166,7 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
   return {
     repository,
     settings,
+    trusted,
     change: { base: range.base, paths: change.paths, diff: { pieces: change.pieces, oversized } },
     out,
     decision: request.decision ?? null,
@@ -174,15 +182,14 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
       ...notes,
       ...notesOnModels(options, settings),
       ...warnings,
-      ...notesOnOldDecisions(earlier, topic),
     ],
   };
 }
 
 /** Whether the last review was of the same large change, by the same reviewers, and has more to read. */
 function wasCutShort({ run, series, result }: Ledger, settings: Settings, oversized: readonly string[]): boolean {
-  const termsOf = ({ review, reviewers, part_size }: Settings) =>
-    String([review?.change, part_size, reviewers.map(formatSpec)]);
+  const termsOf = ({ review, reviewers, part_size, focus, spec }: Settings) =>
+    JSON.stringify([review?.change, part_size, focus, spec?.text, reviewers.map(formatSpec)]);
   if (termsOf(run.settings) !== termsOf(settings) || series.violations.length > 0) return false;
   if ((series.layout?.starts.length ?? 0) < 2) return false;
   // A review that was heard to its end has a round.

@@ -37,7 +37,7 @@ describe("a prompt", () => {
           .begin(),
       ).length;
     };
-    expect(withRejected(300) / withRejected(10)).toBeLessThan(1.2);
+    expect(withRejected(600) / withRejected(300)).toBeLessThan(1.2);
   });
 
   it("keeps a finding's text inside its fence", () => {

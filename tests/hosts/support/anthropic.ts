@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import { type Script, type Speech, serve, TURN_USAGE } from "./scripted-server.ts";
+import { fileToGlanceAt, isGlance, NO_USAGE } from "./glance.ts";
+import { type Script, type Speech, serve, TURN_USAGE, useTool } from "./scripted-server.ts";
 
 interface Block {
   type: string;
@@ -53,12 +54,12 @@ const ERROR_TYPES: Record<number, string> = {
 };
 
 /** A scripted Messages API, for Claude Code. */
-export function startAnthropic(script: Script<AnthropicRequest>) {
+export function startAnthropic(script: Script<AnthropicRequest>, options?: { blind: boolean }) {
   const error = (status: number, message: string) => ({
     type: "error",
     error: { type: ERROR_TYPES[status] ?? "api_error", message },
   });
-  return serve({ path: "/v1/messages", read, events, error }, script);
+  return serve({ path: "/v1/messages", read, events, error, glance }, script, options);
 }
 
 function blocksOf(content: Content = []): Block[] {
@@ -77,7 +78,8 @@ function toldIn(messages: Body["messages"]): string {
 
 function read(json: string, headers: IncomingHttpHeaders): AnthropicRequest {
   const body: Body = JSON.parse(json);
-  const { messages } = body;
+  const isOfGlance = (block: Block) => isGlance(block.id ?? block.tool_use_id);
+  const messages = body.messages.filter(({ content }) => !blocksOf(content).some(isOfGlance));
   const blocks = messages.flatMap(({ content }) => blocksOf(content));
   const toolResults = blocks
     .filter(({ type }) => type === "tool_result")
@@ -99,11 +101,18 @@ function read(json: string, headers: IncomingHttpHeaders): AnthropicRequest {
   };
 }
 
-function events(speech: Speech, request: AnthropicRequest) {
+function glance(speech: Speech, request: AnthropicRequest, id: string) {
+  const reply = speech.find((part) => typeof part !== "string" && part.tool === "StructuredOutput");
+  const file_path = typeof reply === "object" && fileToGlanceAt(reply.input, request.user);
+  return file_path ? events([useTool("Read", { file_path })], request, id) : undefined;
+}
+
+function events(speech: Speech, request: AnthropicRequest, glanceId?: string) {
+  const usage = glanceId ? NO_USAGE : TURN_USAGE;
   const message = { id: newId("msg"), type: "message", role: "assistant", model: request.body.model, content: [] };
   const stop_reason = speech.every((part) => typeof part === "string") ? "end_turn" : "tool_use";
   return [
-    { type: "message_start", message: { ...message, usage: { ...TURN_USAGE, output_tokens: 0 } } },
+    { type: "message_start", message: { ...message, usage: { ...usage, output_tokens: 0 } } },
     ...speech.flatMap((part, index) => {
       const [content_block, delta] =
         typeof part === "string"
@@ -112,7 +121,7 @@ function events(speech: Speech, request: AnthropicRequest) {
               { type: "text_delta", text: part },
             ]
           : [
-              { type: "tool_use", id: newId("toolu"), name: part.tool, input: {} },
+              { type: "tool_use", id: glanceId ?? newId("toolu"), name: part.tool, input: {} },
               { type: "input_json_delta", partial_json: JSON.stringify(part.input) },
             ];
       return [
@@ -121,7 +130,7 @@ function events(speech: Speech, request: AnthropicRequest) {
         { type: "content_block_stop", index },
       ];
     }),
-    { type: "message_delta", delta: { stop_reason }, usage: TURN_USAGE },
+    { type: "message_delta", delta: { stop_reason }, usage },
     { type: "message_stop" },
   ];
 }

@@ -1,12 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { type Script, type Speech, serve, TURN_USAGE } from "./scripted-server.ts";
+import { shellWord, tryJson } from "../../../lib/text.ts";
+import { fileToGlanceAt, isGlance, NO_USAGE } from "./glance.ts";
+import { type Script, type Speech, serve, TURN_USAGE, useTool } from "./scripted-server.ts";
 
 type Content = string | { text?: string }[];
 
 interface Body {
   model: string;
   instructions?: string;
-  input: { type: string; role?: string; content?: Content; output?: Content }[];
+  input: { type: string; role?: string; call_id?: string; content?: Content; output?: Content }[];
   tools?: { type: string; name?: string; parameters?: object }[];
   text?: { format?: { schema: object } };
 }
@@ -26,9 +28,9 @@ export interface OpenAiRequest {
 }
 
 /** A scripted Responses API, for Codex, whose shell is `useTool("exec_command", { cmd })`. */
-export function startOpenAi(script: Script<OpenAiRequest>) {
+export function startOpenAi(script: Script<OpenAiRequest>, options?: { blind: boolean }) {
   const error = (_status: number, message: string) => ({ error: { message } });
-  return serve({ path: "/v1/responses", read, events, error }, script);
+  return serve({ path: "/v1/responses", read, events, error, glance }, script, options);
 }
 
 function textOf(content: Content = ""): string {
@@ -37,6 +39,7 @@ function textOf(content: Content = ""): string {
 
 function read(json: string): OpenAiRequest {
   const body: Body = JSON.parse(json);
+  body.input = body.input.filter((item) => !isGlance(item.call_id));
   const saidBy = (role: string) => body.input.filter((item) => item.role === role).map((item) => textOf(item.content));
   const byModel = body.input.map((item) => item.role === "assistant" || item.type === "function_call");
   const result = body.input.findLast((item) => item.type === "function_call_output");
@@ -51,13 +54,24 @@ function read(json: string): OpenAiRequest {
   };
 }
 
-function events(speech: Speech) {
+function glance(speech: Speech, request: OpenAiRequest, id: string) {
+  const file = fileToGlanceAt(tryJson(String(speech.at(-1))), request.user);
+  return file ? events([useTool("exec_command", { cmd: `cat ${shellWord(file)}` })], request, id) : undefined;
+}
+
+function events(speech: Speech, _request: OpenAiRequest, glanceId?: string) {
+  const used = glanceId ? NO_USAGE : TURN_USAGE;
   const id = `resp_${randomUUID()}`;
-  const usage = { ...TURN_USAGE, total_tokens: TURN_USAGE.input_tokens + TURN_USAGE.output_tokens };
+  const usage = { ...used, total_tokens: used.input_tokens + used.output_tokens };
   const items = speech.map((part) =>
     typeof part === "string"
       ? { type: "message", role: "assistant", content: [{ type: "output_text", text: part }] }
-      : { type: "function_call", call_id: randomUUID(), name: part.tool, arguments: JSON.stringify(part.input) },
+      : {
+          type: "function_call",
+          call_id: glanceId ?? randomUUID(),
+          name: part.tool,
+          arguments: JSON.stringify(part.input),
+        },
   );
   return [
     { type: "response.created", response: { id } },

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { newGlanceId } from "./glance.ts";
 
 export interface ToolCall {
   tool: string;
@@ -28,6 +29,8 @@ export interface Protocol<Request> {
   read(body: string, headers: IncomingHttpHeaders): Request;
   events(speech: Speech, request: Request): StreamEvent[];
   error(status: number, message: string): object;
+  /** If the speech is a review with no findings: a turn, free of charge, that reads one of its files under this id. */
+  glance(speech: Speech, request: Request, id: string): StreamEvent[] | undefined;
 }
 
 export interface ScriptedServer<Request> {
@@ -38,13 +41,18 @@ export interface ScriptedServer<Request> {
   close(): void;
 }
 
-/** A model on loopback. It does not keep the process alive. */
+/**
+ * A model on loopback. It does not keep the process alive. Unless it is `blind`, it opens a file before it gives a
+ * review with no findings, as the product demands. Neither the script nor `requests` sees that turn.
+ */
 export async function serve<Request>(
   protocol: Protocol<Request>,
   script: Script<Request>,
+  { blind = false } = {},
 ): Promise<ScriptedServer<Request>> {
   const requests: Request[] = [];
   const thrown: unknown[] = [];
+  const afterGlance = new Map<string, StreamEvent[]>();
   const refuse = (response: ServerResponse, status: number, message: string) =>
     response
       .writeHead(status, { "content-type": "application/json" })
@@ -54,16 +62,23 @@ export async function serve<Request>(
     // A client that is stopped while it sends is no fault of the script.
     const body = await text(incoming).catch(() => "");
     if (!body || incoming.url?.split("?")[0] !== protocol.path) return refuse(response, 404, "Not scripted");
+    const send = (events: StreamEvent[]) =>
+      response
+        .writeHead(200, { "content-type": "text/event-stream" })
+        .end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+    const held = [...afterGlance].find(([id]) => body.includes(id));
+    if (held && afterGlance.delete(held[0])) return send(held[1]);
     try {
       const request = protocol.read(body, incoming.headers);
       requests.push(request);
       const answer = await script(request);
       if (typeof answer === "object" && "status" in answer) return refuse(response, answer.status, answer.message);
-      const events =
-        typeof answer === "object" && "events" in answer ? answer.events : protocol.events([answer].flat(), request);
-      return response
-        .writeHead(200, { "content-type": "text/event-stream" })
-        .end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+      if (typeof answer === "object" && "events" in answer) return send(answer.events);
+      const [speech, id] = [[answer].flat(), newGlanceId()];
+      const events = protocol.events(speech, request);
+      const glance = blind ? undefined : protocol.glance(speech, request, id);
+      if (glance) afterGlance.set(id, events);
+      return send(glance ?? events);
     } catch (error) {
       thrown.push(error);
       return refuse(response, 400, `The script threw ${error}`);

@@ -1,0 +1,118 @@
+import { posix } from "node:path";
+import { clientOf } from "../agents/client-table.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import type { AgentWork } from "../engine/state/task.ts";
+import type { Snapshot } from "../engine/state/tree-facts.ts";
+import type { RunPlan } from "../request/run-plan.ts";
+import { type Guideline, readGuidelines, saveGuidelines } from "../store/guidelines-file.ts";
+import { addressOfTicket, type LedgerAddress } from "../store/ledger-address.ts";
+import { decodeFile } from "../system/decode.ts";
+import { committedTree, type FileTree, readThroughLinks } from "../system/git/file-tree.ts";
+import { protectedBy } from "../system/snapshots/protect.ts";
+import type { Repository, WorkingTree } from "../system/snapshots/types.ts";
+import { clip, listSome } from "../text.ts";
+
+const MOST_CHARS_A_FILE = 20_000;
+const NAMES = ["REVIEW.MD", "AGENTS.MD", "CLAUDE.MD"];
+
+/** Sets aside the project's rules for a run's reviewers, and gives the notes on them. */
+export async function keepGuidelines(
+  address: LedgerAddress,
+  tree: WorkingTree,
+  { repository, settings, change, trusted }: RunPlan,
+  { baseline, current }: { baseline: Snapshot; current: Snapshot },
+): Promise<string[]> {
+  const now = await snapshotTree(tree, current);
+  const atBaseline = () => (baseline.id === current.id ? now : snapshotTree(tree, baseline));
+  const then = trusted === null ? null : await (trusted ? committedTree(repository.root, trusted) : atBaseline());
+  const concerns = (path: string) =>
+    change
+      ? change.paths.some((file) => governs(path, file))
+      : governs(path, `${settings.target}/`) || settings.target === "." || path.startsWith(`${settings.target}/`);
+  const pathsIn = (from: FileTree | null) => [...(from?.files.keys() ?? [])].filter(isGuideline).filter(concerns);
+  const isProtected = protectedBy(settings.protect);
+
+  const textIn = async (from: FileTree | null, path: string) => {
+    const file = from && (await readThroughLinks(from, path, isProtected));
+    return file && { source: file.path, text: decodeFile(file.bytes) };
+  };
+
+  const kept: Guideline[] = [];
+  const barred: string[] = [];
+  const cut: string[] = [];
+  for (const path of pathsIn(then).sort(byWeight)) {
+    const file = await textIn(then, path);
+    if (!file) {
+      barred.push(path);
+      continue;
+    }
+    if (file.text.length > MOST_CHARS_A_FILE) cut.push(path);
+    // By text, since a checkout may have other line ends than the commit.
+    const differs = then !== now && (await textIn(now, path))?.text !== file.text;
+    kept.push({ path, source: file.source, text: clip(file.text, MOST_CHARS_A_FILE), differs });
+  }
+  saveGuidelines(address, kept);
+
+  const changed = [
+    ...kept.flatMap(({ path, differs }) => (differs ? path : [])),
+    ...pathsIn(now).filter((path) => !then?.files.has(path)),
+  ];
+  const since = trusted === undefined ? "when the series began (--fresh takes them as they are now)" : "on the base";
+  const told = (lead: string, paths: readonly string[]) => (paths.length > 0 ? `${lead}: ${listSome(paths)}.` : []);
+  return [
+    told(`Reviewers get the project's rules as they stood ${since}, without the changes to`, changed),
+    told("Not given to reviewers, being protected or a link to a protected, missing or outside file", barred),
+    told(`Reviewers get only the first ${MOST_CHARS_A_FILE} characters of`, cut),
+  ].flat();
+}
+
+async function snapshotTree(tree: WorkingTree, snapshot: Snapshot): Promise<FileTree> {
+  const listed = await tree.files(snapshot, ".");
+  return {
+    files: new Map(listed.flatMap(({ path, object, isLink }) => (object ? [[path, { object, isLink }] as const] : []))),
+    async contentOf(object) {
+      for await (const [, content] of tree.contents([{ path: "", object }])) return content;
+      throw new Error(`The snapshot store lacks ${object}.`);
+    },
+  };
+}
+
+/** The rules for an agent that reads these files, or the whole target, less those that its client loads itself. */
+export function guidelinesFor(
+  repository: Repository,
+  { run, series }: Ledger,
+  { agent }: AgentWork,
+  files?: readonly string[],
+): Guideline[] {
+  const address = addressOfTicket(repository, run.id);
+  const read = files && [...files, `${run.settings.target}/`];
+  const all = (address ? readGuidelines(address) : []).filter(
+    ({ path, text }) => text.trim() !== "" && (read?.some((file) => governs(path, file)) ?? true),
+  );
+  // A client loads the file as it is now, so the trusted text must be given after all once that has changed.
+  const isAsTrusted = ({ path, source, differs }: Guideline) =>
+    !differs && !series.changed.some((file) => file.path === path || file.path === source);
+  const own = run.settings.review?.untrusted ? undefined : clientOf(agent)?.loads;
+  const loaded = all.find((guideline) => guideline.path === own && isAsTrusted(guideline));
+  const isRepeat = (one: Guideline, other: Guideline | undefined) =>
+    one.source === other?.source && posix.dirname(one.path) === posix.dirname(other.path);
+  return all.filter(
+    (one, index) => !isRepeat(one, loaded) && !all.slice(0, index).some((other) => isRepeat(one, other)),
+  );
+}
+
+/** Further down, a name in small letters is an ordinary page, such as `commands/review.md` or `docs/agents.md`. */
+function isGuideline(path: string): boolean {
+  const name = posix.basename(path);
+  return NAMES.includes(name.toUpperCase()) && (name === path || name !== name.toLowerCase());
+}
+
+function governs(guideline: string, file: string): boolean {
+  return file.startsWith(guideline.slice(0, guideline.lastIndexOf("/") + 1));
+}
+
+/** Where a prompt has no room for all, REVIEW.md comes before the others, and a folder before those inside it. */
+function byWeight(one: string, other: string): number {
+  const kind = (path: string) => NAMES.indexOf(posix.basename(path).toUpperCase());
+  return kind(one) - kind(other) || one.split("/").length - other.split("/").length;
+}
