@@ -80,7 +80,7 @@ function sectionsOf(ledger: Ledger): Section[] {
     list("Notes", (ledger.result ?? ledger.run).notes.map(inline)),
     { title: GROUP_TITLES.blocking, items: blocking.map((finding) => inFull(ledger, finding)) },
     { title: GROUP_TITLES.minor, items: minor.map((finding) => inFull(ledger, finding)) },
-    { title: GROUP_TITLES.refuted, items: refuted.map(inFull(ledger)) },
+    { title: GROUP_TITLES.refuted, items: refuted.map((finding) => inFull(ledger, finding)) },
     list(GROUP_TITLES.fixed, fixed.map(inBrief)),
     list(GROUP_TITLES.dismissed, dismissed.map(inBrief)),
     list(
