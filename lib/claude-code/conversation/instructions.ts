@@ -1,6 +1,7 @@
 import { FENCES_ARE_DATA, quoted } from "../../agents/prompts/common.ts";
 import { resumeCommand } from "../../engine/questions/ask.ts";
 import { escalationWithin } from "../../engine/questions/text.ts";
+import { refutedFindings } from "../../engine/rounds/challenge.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { currentRound } from "../../engine/state/phase.ts";
 import { roundsOfRun } from "../../engine/state/queries.ts";
@@ -81,6 +82,10 @@ function summaryInstructions(ledger: Ledger, result: Result): string {
     mode === "plan" && quoted("Reviews, with what was open after each", roundsOfRun(ledger).map(roundLine).join("\n")),
     quoted("The question for the user", result.escalation ? escalationWithin(result.escalation, QUESTION_CHARS) : ""),
     quoted("Open findings", clip(findings, FINDINGS_CHARS)),
+    quoted(
+      "Refuted blockers: list them apart, each with the reason",
+      clip(refutedFindings(ledger).map(plainFinding).join("\n\n"), NOTES_CHARS),
+    ),
     quoted("Notes", clip(result.notes.join("\n"), NOTES_CHARS)),
     `The whole record is ${record}. Read it if anything above was cut short.`,
     mode === "plan" && !result.converged && howToGoOn(ledger),

@@ -20,6 +20,9 @@ const EVENTS: Record<HistoryEntry["event"], string> = {
   reopened: "Reopened",
   "rolled-back": "Rolled back",
   decided: "Decided",
+  refuted: "Refuted",
+  upheld: "Not refuted",
+  unverified: "Could not be verified",
 };
 
 export function findingList(groups: FindingGroups, runLabel: RunLabel, nameOf: (by: string) => string): Markup {
