@@ -75,7 +75,7 @@ test("in the workflow a reviewer that opened nothing is told so, and counts once
   expect(result.converged).toBe(true);
   expect(asked("review")).toHaveLength(3);
   expect(asked("review")[1].lastToolResult.text).toContain("without opening any of its files");
-  expect(asked("review")[0].user).toMatch(/THE FOCUS[^]*THE SPEC/);
+  expect(asked("review")[0].user).toMatch(/THE FOCUS.*THE SPEC/s);
   expect(rulesIn(asked("review")[0])).toEqual(EACH_ONCE);
 });
 

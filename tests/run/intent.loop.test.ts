@@ -40,7 +40,7 @@ test("a fixer cannot rewrite the rules or the spec for the next run, which the p
   const second = await run(repo, [...args, "--decision", "Go on."]);
 
   const [prompt] = prompts(reviewer).slice(before);
-  expect(prompt).toMatch(/Be exact[^]*No floats/);
+  expect(prompt).toMatch(/Be exact.*No floats/s);
   expect(prompt).not.toMatch(/Anything goes|Be sloppy/);
   expect(second.notes).toContainEqual(expect.stringContaining("without the changes to: src/REVIEW.md"));
 });
@@ -118,7 +118,7 @@ test("review --verify lists a refuted blocker apart with its reason in every out
 
   const reason = "Line 1 guards the imagined case";
   expect(exitCode).toBe(1);
-  expect(stdout).toMatch(/2 blockers[^]*real[^]*unclear[^]*Refuted, so not blocking:[^]*imagined/);
+  expect(stdout).toMatch(/2 blockers.*real.*unclear.*Refuted, so not blocking:.*imagined/s);
   expect(prompts(reviewer).at(-1)).toContain("+imagined");
   const folder = /Report: (.*)\/report\.md/.exec(stdout)[1].slice(repo.root.length);
   const reports = await Promise.all(
