@@ -1,6 +1,6 @@
 import { nullOn } from "../../errors.ts";
-import { statInside } from "../inside.ts";
-import { joinNul, splitNul } from "../names.ts";
+import { linkAbove, statInside } from "../inside.ts";
+import { foldersAbove, joinNul, splitNul } from "../names.ts";
 import { isPlaceholder } from "../sandbox.ts";
 import { GitError, type GitOptions, gitBytes, tryGit, tryGitSync } from "./git.ts";
 
@@ -80,8 +80,13 @@ export async function trackedAmong(root: string, paths: readonly string[]): Prom
 /** Those of the paths that git's rules ignore, and that it does not track, if it asks the index. None if it cannot tell. */
 export async function ignoredIn(root: string, paths: readonly string[], { index = true } = {}): Promise<string[]> {
   if (paths.length === 0) return [];
+  // One path in a submodule or behind a link would fail the call for all.
+  const submodules = new Set(index ? await nullOn(GitError, submodulePaths(root)) : []);
+  const asked = paths.filter(
+    (path) => !linkAbove(root, path) && !foldersAbove(path).some((folder) => submodules.has(folder)),
+  );
   // The prefix keeps a name that starts with a colon from being read as a pattern.
-  const input = joinNul(paths.map((path) => `./${path}`));
+  const input = joinNul(asked.map((path) => `./${path}`));
   const args = ["check-ignore", ...(index ? [] : ["--no-index"]), "-z", "--stdin"];
   return (await nullOn(GitError, listed(root, args, { input })))?.map((path) => path.slice("./".length)) ?? [];
 }

@@ -1,3 +1,4 @@
+import { decodeFile } from "../decode.ts";
 import { byteMeter } from "../limits.ts";
 import { splitNul } from "../names.ts";
 import type { SnapshotRecord } from "./records.ts";
@@ -91,9 +92,17 @@ export async function readTexts(store: string, record: SnapshotRecord, paths: re
   const files = (await storedFiles(store, record, paths)).filter((file) => !file.isLink);
   const texts = new Map<string, string>();
   for await (const [{ path }, content] of withContent(store, files)) {
-    if (content.subarray(0, SNIFFED_BYTES).includes(0)) continue;
+    const text = textIn(content);
+    if (text === null) continue;
     count(content.length);
-    texts.set(path, content.toString());
+    texts.set(path, text);
   }
   return texts;
+}
+
+/** Null for a binary file. What git takes for text is left as git's hunks show it, with its CRs. */
+export function textIn(content: Buffer): string | null {
+  const start = content.subarray(0, SNIFFED_BYTES);
+  if (!start.includes(0)) return content.toString();
+  return decodeFile(start).includes("\0") ? null : decodeFile(content);
 }

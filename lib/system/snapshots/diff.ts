@@ -1,8 +1,11 @@
+import { dirname } from "node:path";
 import type { Hunk, HunksByFile, Rename, Renames } from "../../engine/state/tree-facts.ts";
 import { linesOf } from "../git/git.ts";
+import { withScratchIndex } from "../git/scratch-git.ts";
 import { byteMeter } from "../limits.ts";
 import { fromLatin1, nameFromBytes } from "../names.ts";
-import { storeStream } from "./store.ts";
+import { textIn } from "./contents.ts";
+import { storeGit, storeStream } from "./store.ts";
 
 /** Two git trees in a store, and which of their files to show. */
 export interface DiffRequest {
@@ -15,18 +18,21 @@ export interface DiffRequest {
 const FILE_HEADER = "diff --git ";
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 const LINK_HEADER = /^(index \S+|(new|deleted) file mode) 120000$/;
+const BINARY_BLOBS = /^index (\w+)\.\.(\w+).*\nBinary files /m;
+const BARE_HUNKS = ["--unified=0", "--full-index"];
 const ESCAPES = new Map(Object.entries({ a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" }));
 
 export async function patchOf(request: DiffRequest): Promise<Buffer> {
   const files: Buffer[] = [];
-  for await (const lines of fileDiffs(request, "--binary")) files.push(Buffer.from(`${lines.join("\n")}\n`, "latin1"));
+  for await (const lines of fileDiffs(request, ["--binary"]))
+    files.push(Buffer.from(`${lines.join("\n")}\n`, "latin1"));
   return Buffer.concat(files);
 }
 
 export async function hunksOf(request: DiffRequest): Promise<HunksByFile> {
   const byFile = new Map<string, Hunk[]>();
-  for await (const lines of fileDiffs(request, "--unified=0")) {
-    const hunks = parseHunks(lines);
+  for await (const lines of fileDiffs(request, BARE_HUNKS)) {
+    const hunks = await hunksIn(request.store, lines);
     if (hunks.length > 0) byFile.set(pathIn(lines[0] ?? ""), hunks);
   }
   return byFile;
@@ -34,12 +40,31 @@ export async function hunksOf(request: DiffRequest): Promise<HunksByFile> {
 
 export async function renamesOf(request: DiffRequest): Promise<Renames> {
   const renames = new Map<string, Rename>();
-  for await (const lines of diffs(request, ["--unified=0", "--find-renames", "--diff-filter=R"], () => true)) {
+  for await (const lines of diffs(request, [...BARE_HUNKS, "--find-renames", "--diff-filter=R"], () => true)) {
     const named = (label: string) => unquoted(lines.find((line) => line.startsWith(label))?.slice(label.length) ?? "");
     const [from, to] = [named("rename from "), named("rename to ")];
-    if (request.shows(from) && request.shows(to)) renames.set(from, { to, hunks: parseHunks(lines) });
+    if (request.shows(from) && request.shows(to)) renames.set(from, { to, hunks: await hunksIn(request.store, lines) });
   }
   return renames;
+}
+
+/** Git calls UTF-16 binary, so such a file is compared again as the text that it holds. */
+async function hunksIn(store: string, lines: readonly string[]): Promise<Hunk[]> {
+  const blobs = BINARY_BLOBS.exec(lines.slice(-2).join("\n"))?.slice(1);
+  if (!blobs) return parseHunks(lines);
+  const texts: string[] = [];
+  for (const blob of blobs) {
+    const text = /^0+$/.test(blob) ? "" : textIn(await storeGit(store, ["cat-file", "blob", blob]));
+    if (text === null) return [];
+    texts.push(text);
+  }
+  return withScratchIndex(async (index) => {
+    const objects = dirname(index);
+    const write = (input: string) => storeGit(store, ["hash-object", "-w", "--stdin"], { objects, input });
+    const ids = (await Promise.all(texts.map(write))).map((id) => id.toString().trim());
+    const patch = await storeGit(store, ["diff", "--text", "--unified=0", ...ids], { objects });
+    return parseHunks(patch.toString("latin1").split("\n"));
+  });
 }
 
 function parseHunks(lines: readonly string[]): Hunk[] {
@@ -58,8 +83,8 @@ function parseHunks(lines: readonly string[]): Hunk[] {
 }
 
 /** Git takes no list of paths on stdin here, so the whole diff streams by and only the files to show are kept. */
-function fileDiffs(request: DiffRequest, format: string) {
-  return diffs(request, [format], (header) => request.shows(pathIn(header)));
+function fileDiffs(request: DiffRequest, flags: string[]) {
+  return diffs(request, flags, (header) => request.shows(pathIn(header)));
 }
 
 /** The lines of each file's diff, from its header on. */

@@ -19,6 +19,8 @@ export interface Unsaved {
 }
 
 export interface UnsavedOptions {
+  /** The commit whose files are saved, if that is not the last one. */
+  commit?: string;
   /** Paths whose deletion is work too. */
   edited?: ReadonlySet<string>;
   /** How git must be called to read the files as they were written. */
@@ -36,7 +38,7 @@ export async function unsavedFiles(root: string, worktree: string, options: Unsa
   if (!statOf(join(worktree, ".git"))) return unreadable;
   const held: Held = { same: new Set(), differing: new Set(), submodules: new Set(), unpushed: [] };
   try {
-    await compare(worktree, "", "HEAD", held, options);
+    await compare(worktree, "", options.commit ?? "HEAD", held, options);
   } catch (error) {
     if (error instanceof GitError) return unreadable;
     throw error;

@@ -6,12 +6,16 @@ import { oneLine } from "../../text.ts";
 import { ifThere, namesIn, statOf } from "../disk.ts";
 import { pathWithin } from "../files.ts";
 import { GitError, git, gitBytes, tryGit } from "../git/git.ts";
+import { commitOf } from "../git/refs.ts";
+import { pathInside } from "../inside.ts";
 import { joinNul, splitNul } from "../names.ts";
 import { STATE_FOLDER, WORKTREES_FOLDER } from "../state-folder.ts";
 import { type Unsaved, unsavedFiles } from "./unsaved.ts";
 import { recordWriters } from "./writers.ts";
 
 const ATTRIBUTES_FILE = /(^|\/)\.gitattributes$/i;
+/** Where a review's worktree began. Git keeps such a ref with the worktree. */
+const REVIEWED = "refs/worktree/code-improver-reviewed";
 const NO_LINKS = ["core.symlinks=false"];
 
 /** One of our worktrees, on the disk or known only to git. */
@@ -31,7 +35,7 @@ function isForReview(path: string): boolean {
  * earlier one in its place is kept, and the notes say where.
  */
 export async function addWorktree(root: string, folder: string, commit: string): Promise<string[]> {
-  const path = resolve(root, folder);
+  const path = dirname(pathInside(root, join(folder, ".git")));
   const notes = await clearPlace(root, path);
   try {
     if (isForReview(path)) await checkOutInertly(root, path, commit);
@@ -66,6 +70,7 @@ async function clearPlace(root: string, path: string): Promise<string[]> {
 /** Links become files that hold their target's name, and neither attributes nor any filter has a say in what is written. */
 async function checkOutInertly(root: string, folder: string, commit: string): Promise<void> {
   await git(root, ["worktree", "add", "--quiet", "--detach", "--no-checkout", folder, commit]);
+  await git(folder, ["update-ref", REVIEWED, commit]);
   await git(folder, ["read-tree", commit]);
   const attributes = splitNul(await gitBytes(folder, ["ls-files", "-z"])).filter((path) => ATTRIBUTES_FILE.test(path));
   await git(folder, ["update-index", "--force-remove", "-z", "--stdin"], { input: joinNul(attributes) });
@@ -97,9 +102,14 @@ export async function listWorktrees(root: string): Promise<Worktree[]> {
       .filter(({ path }) => statOf(path)?.isDirectory() !== false)
       .map(async ({ path, head }) => ({
         path,
-        loose: head && !isForReview(path) ? await looseCommit(root, head) : null,
+        loose: head && (await isOwnWork(path, head)) ? await looseCommit(root, head) : null,
       })),
   );
+}
+
+/** The commit under review is somebody else's, and needs no keeping. */
+async function isOwnWork(path: string, head: string): Promise<boolean> {
+  return !isForReview(path) || ((await reviewedIn(path)) ?? head) !== head;
 }
 
 function isLinkedAway(root: string): boolean {
@@ -140,8 +150,15 @@ export async function usableBranchName(root: string, name: string): Promise<stri
 /** What would be lost with the worktree. The deletion of an `edited` path counts too. */
 export async function unsavedIn(root: string, folder: string, edited?: ReadonlySet<string>): Promise<Unsaved[]> {
   const path = resolve(root, folder);
-  const inert = isForReview(path) ? { env: await withoutFilters(root), settings: NO_LINKS } : undefined;
-  return unsavedFiles(root, path, { edited, git: inert });
+  if (!isForReview(path)) return unsavedFiles(root, path, { edited });
+  // No branch takes what somebody commits there.
+  const commit = (await reviewedIn(path)) ?? undefined;
+  return unsavedFiles(root, path, { edited, commit, git: { env: await withoutFilters(root), settings: NO_LINKS } });
+}
+
+/** Null for a worktree of an earlier release. */
+async function reviewedIn(path: string): Promise<string | null> {
+  return statOf(join(path, ".git")) ? commitOf(path, REVIEWED) : null;
 }
 
 /** Removes the worktree if nothing is lost by that. Otherwise gives what keeps it. */
