@@ -103,8 +103,12 @@ describe("the way back", () => {
 
 describe("the fixer", () => {
   it("gets what the loop broke first", () => {
-    const world = afterTwoFixes({ max_rounds: 3 }).review([report(1), broke(4)]);
-    expect(world.work.ids).toEqual([BROKE(4), idAt(1)]);
+    const world = begin()
+      .review([report(2)])
+      .edit("two", "2")
+      .fix()
+      .review([report(1), broke(2)]);
+    expect(world.work.ids).toEqual([BROKE(2), idAt(1)]);
   });
 
   it("gets one try at it when the count is not falling, and no second", () => {

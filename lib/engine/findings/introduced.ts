@@ -25,12 +25,13 @@ export function causeOf(ledger: Ledger, finding: Finding): Cause | undefined {
   return edit && causeFrom(ledger, edit);
 }
 
-/** Fresh damage goes to the fixer before the loop gives up, unless the last fix was itself an answer to damage. */
-export function deservesAnotherFix(ledger: Ledger): boolean {
+/** The damage that the fixer is owed a try at before the loop gives up. None if its last fix was itself such a try. */
+export function freshDamage(ledger: Ledger): Finding[] {
   const { run, series } = ledger;
   const isOurs = ({ cause }: Finding) => cause?.series === series.id;
   const lastFixed = findingsByIds(ledger, roundsOfRun(ledger).findLast(({ fix }) => fix)?.fix?.ids ?? []);
-  return run.fix_rounds < run.settings.max_rounds && pendingBlockers(ledger).some(isOurs) && !lastFixed.some(isOurs);
+  const mayTry = run.fix_rounds < run.settings.max_rounds && !lastFixed.some(isOurs);
+  return mayTry ? pendingBlockers(ledger).filter(isOurs) : [];
 }
 
 /** What the fixer and the finalizer changed. A plan's first draft is the work itself. */

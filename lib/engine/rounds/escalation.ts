@@ -1,4 +1,4 @@
-import { deservesAnotherFix } from "../findings/introduced.ts";
+import { freshDamage } from "../findings/introduced.ts";
 import { wasWritten } from "../findings/lines.ts";
 import { answersTo, ask, questionsOf, type Stop } from "../questions/ask.ts";
 import { QUESTION_KINDS } from "../questions/kinds.ts";
@@ -73,9 +73,10 @@ export function isStalled(ledger: Ledger): boolean {
   const rounds = roundsOfRun(ledger).slice(-REVIEWS_WITHOUT_PROGRESS);
   // What a first reading finds says nothing about the fixes.
   const counts = rounds.filter(({ broke_new_ground }) => !broke_new_ground).map(({ blockers }) => blockers);
+  counts.push(...counts.splice(-1).map((last) => last - freshDamage(ledger).length));
   return (
     counts.length === REVIEWS_WITHOUT_PROGRESS &&
-    !deservesAnotherFix(ledger) &&
+    pendingBlockers(ledger).length > 0 &&
     counts.every((count, index) => count > 0 && count >= (counts[index - 1] ?? 0))
   );
 }
