@@ -72,8 +72,9 @@ export function traceRelocations(
 export function isStalled(ledger: Ledger): boolean {
   const rounds = roundsOfRun(ledger).slice(-REVIEWS_WITHOUT_PROGRESS);
   // What a first reading finds says nothing about the fixes.
-  const counts = rounds.filter(({ broke_new_ground }) => !broke_new_ground).map(({ blockers }) => blockers);
-  counts.push(...counts.splice(-1).map((last) => last - freshDamage(ledger).length));
+  const counts = rounds
+    .filter(({ broke_new_ground }) => !broke_new_ground)
+    .map((round) => round.blockers - (round === rounds.at(-1) ? freshDamage(ledger).length : 0));
   return (
     counts.length === REVIEWS_WITHOUT_PROGRESS &&
     pendingBlockers(ledger).length > 0 &&
