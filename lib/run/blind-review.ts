@@ -4,12 +4,13 @@ import { clientOf } from "../agents/client-table.ts";
 import { quote } from "../agents/clients/client-process.ts";
 import type { ToolCall } from "../agents/types.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
-import { filesOf } from "../engine/state/queries.ts";
+import { filesOf, findingsByIds } from "../engine/state/queries.ts";
 import { type AgentReply, failure, type ReviewReply } from "../engine/state/replies.ts";
 import type { AgentWork, ReviewWork } from "../engine/state/task.ts";
 import { storedTreeOf } from "../store/work-tree.ts";
 import { decodeFile } from "../system/decode.ts";
 import { ifThere, statOf } from "../system/disk.ts";
+import { isPlainPath } from "../system/inside.ts";
 import { onDisk } from "../system/names.ts";
 import { protectedBy } from "../system/snapshots/protect.ts";
 import type { Repository } from "../system/snapshots/types.ts";
@@ -37,7 +38,9 @@ export async function unlessBlind(
   const { run } = ledger;
   const own = filesOf(ledger, work);
   const files = own?.length ? own : await filesOfTarget(repository, ledger);
-  if (hasSeenAny(run.work_root, files, calls)) return reply;
+  // A pending finding may lie in no part, or outside the target.
+  const ruledOn = findingsByIds(ledger, work.ids).flatMap(({ file }) => (isPlainPath(file) ? file : []));
+  if (hasSeenAny(run.work_root, [...ruledOn, ...files], calls)) return reply;
 
   const fault = await clientOf(work.agent)?.program?.findFault?.();
   if (fault) return failure("failed", `${BLIND} ${fault}`);

@@ -94,10 +94,14 @@ export function guidelinesFor(
     !differs && !series.changed.some((file) => file.path === path || file.path === source);
   const own = run.settings.review?.untrusted ? undefined : clientOf(agent)?.loads;
   const loaded = all.find((guideline) => guideline.path === own && isAsTrusted(guideline));
+  // Many a CLAUDE.md is the one line `@AGENTS.md`, which Claude Code follows.
+  const imports = own === "CLAUDE.md" ? loaded?.text.split("\n") : undefined;
+  const isImported = (one: Guideline) => imports?.includes(`@${one.path}`) && isAsTrusted(one);
   const isRepeat = (one: Guideline, other: Guideline | undefined) =>
     one.source === other?.source && posix.dirname(one.path) === posix.dirname(other.path);
   return all.filter(
-    (one, index) => !isRepeat(one, loaded) && !all.slice(0, index).some((other) => isRepeat(one, other)),
+    (one, index) =>
+      !isRepeat(one, loaded) && !isImported(one) && !all.slice(0, index).some((other) => isRepeat(one, other)),
   );
 }
 

@@ -6,13 +6,14 @@ import { hostEnv, inTurn, startAnthropic, startOpenAi, useTool } from "../hosts/
 import { cli, run } from "../support/cli.ts";
 import { makeRepo } from "../support/repo.ts";
 
-const project = () =>
+const project = (more = {}) =>
   makeRepo({
     "src/a.js": "export const sum = (a, b) => a + b;\n",
     "README.md": "Nothing but words.\n",
     "CLAUDE.md": "RULE FOR CLAUDE\n",
     "AGENTS.md": "RULE FOR AGENTS\n",
     "spec.md": "THE SPEC\n",
+    ...more,
   });
 const bash = (command) => useTool("Bash", { command });
 const rulesIn = ({ body }) =>
@@ -70,7 +71,10 @@ test("Codex converges when it can read; with a broken sandbox it fails with the 
 test("in the workflow a reviewer that opened nothing is told so, and counts once it has read", async () => {
   const review = (request) => (request.turn === 2 ? bash("cat src/a.js") : reply(request, CLEAN));
   const args = { target: "src", reviewer: "claude", focus: "THE FOCUS", spec: "spec.md" };
-  const { result, asked } = await runWorkflow(project(), args, { review, blind: true });
+  const { result, asked } = await runWorkflow(project({ "CLAUDE.md": "RULE FOR CLAUDE\n@AGENTS.md\n" }), args, {
+    review,
+    blind: true,
+  });
 
   expect(result.converged).toBe(true);
   expect(asked("review")).toHaveLength(3);
