@@ -72,7 +72,7 @@ describe("a check that fails only in the worktree", () => {
 
   it("does not blame the worktree for a failure that a copy only words differently", async () => {
     const name = "$(pwd | grep -q /worktrees/ && echo sum || echo crash)";
-    const check = `grep -q OK src/a.js || { echo 1..1; echo "not ok 1 - ${name}"; exit 1; }`;
+    const check = `echo 1..1; grep -q OK src/a.js || printf "not "; echo "ok 1 - ${name}"; grep -q OK src/a.js`;
     const fixer = scripted(({ edit }) => edit("src/a.js", "BUG", "OK"));
     expect((await improve(makeRepo(SOURCE), ["--branch", "--check", check], { fixer })).converged).toBe(true);
   });
@@ -95,9 +95,9 @@ describe("a runner that watches unless CI is set", () => {
     const logged = (line) => `echo "CI=$CI" >> ${outside.path("log")}; ${watching(line)}`;
     const fixer = pinningFixer("src/a.test.sh", { "src/a.js": "OK\n", "src/a.test.sh": "grep OK src/a.js\n" });
     const flags = ["--check", logged("true"), "--pin-command", logged("sh {files}"), "--check-timeout", "2"];
-    const result = await improve(repo, flags, { fixer, env });
+    const result = await improve(repo, [...flags, "--require-pins"], { fixer, env });
 
-    expect(result).toMatchObject({ converged: true, fixes_proven: 1, said: expect.stringContaining("CI=1") });
+    expect(result).toMatchObject({ converged: true, fixes_reviewed: 1, said: expect.stringContaining("CI=1") });
     expect(outside.read("log")).toMatch(/^CI=\n(CI=1\n){4,}$/);
   });
 
@@ -154,8 +154,8 @@ describe("started in a package's folder", () => {
   ])("runs checks and pins in --check-dir %s, with the pin named %s", async (folder, pin) => {
     const fixer = pinningFixer(pin, { "pkg/src/a.js": "OK\n", "pkg/src/a.test.sh": "grep OK src/a.js\n" });
     const flags = ["--check-dir", folder, "--check", "test -f verify.sh", "--pin-command", "sh {files}"];
-    const result = await inPackage(monorepo(), flags, { fixer });
-    expect(result).toMatchObject({ converged: true, fixes_proven: 1, said: expect.not.stringContaining("root") });
+    const result = await inPackage(monorepo(), [...flags, "--require-pins"], { fixer });
+    expect(result).toMatchObject({ converged: true, fixes_reviewed: 1, said: expect.not.stringContaining("root") });
     expect(fixer.requests()[0].prompt).toMatch(/run for you afterwards, in "pkg"/);
   });
 

@@ -9,7 +9,7 @@ import { awaitProof } from "./proofs.ts";
 
 const MOST_CHECK_PASSES = 3;
 const NO_NAMES =
-  "No check names its tests, so only exit codes are known and no fix can count as proven. Have the runner print TAP or JUnit, or set check_report.";
+  "No check names its tests, so only their exit codes are known. A fix counts as proven only by a named test: have the runner print TAP or JUnit, or set check_report.";
 const OWN_FILE = /(^|\s)(\.[\\/])?\.code-improver[\\/][^\s\\/]+[\\/](ledger\.json|state\.yaml|status\.md)/;
 
 /** A failing check is a finding that only its passing closes. */
