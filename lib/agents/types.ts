@@ -58,6 +58,8 @@ export interface Program {
   logIn: string;
   /** The names of its vendor's models. */
   models: RegExp;
+  /** Whether it keeps its agents from editing this path, which is from the tree's root. */
+  protects?: (path: string) => boolean;
   /** Why its model could read no file on this machine, with the remedy; null if it could. It calls no model. */
   findFault?(): Promise<string | null>;
 }

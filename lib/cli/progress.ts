@@ -2,18 +2,37 @@ import type { Ledger } from "../engine/state/ledger.ts";
 import { currentRound } from "../engine/state/phase.ts";
 import { activityOf, roundLine, settingsLine } from "../engine/wording.ts";
 import { coloursFor, write } from "../system/output.ts";
-import { duration, listSome, oneLine, printable } from "../text.ts";
+import { duration, oneLine, printable } from "../text.ts";
 
-const CLEAR_LINE = "\r\u001b[2K";
+const CLEAR_BELOW = "\r\u001b[J";
+const [NO_WRAP, WRAP] = ["\u001b[?7l", "\u001b[?7h"];
+const MOST_CALLS_SHOWN = 6;
 
-/** A run's progress on stderr: a line an event, and in a terminal a last line that keeps the time. */
+/** The stage, with how much of a review of several calls is done, and then each task under way with its own time. */
+function liveLines(stage: string, { pending, reviewing }: Ledger["run"]): string[] {
+  const done = reviewing?.heard.length ?? 0;
+  const calls = reviewing?.names.length ?? 0;
+  const more = pending.length - MOST_CALLS_SHOWN;
+  return [
+    calls > 1 ? `${stage}: ${done} of ${calls} calls done` : stage,
+    ...pending
+      .slice(0, MOST_CALLS_SHOWN)
+      .map(
+        ({ work, issued_at }) => `  ${duration(Date.now() - Date.parse(issued_at)).padStart(6)}  ${activityOf(work)}`,
+      ),
+    ...(more > 0 ? [`  and ${more} more`] : []),
+  ];
+}
+
+/** A run's progress on stderr: a line an event, and in a terminal last lines that keep the time of each call. */
 export class Progress {
   readonly #began = Date.now();
   readonly #told = new Set<string>();
   readonly #colours = coloursFor(process.stderr);
   readonly #clock =
     process.stderr.isTTY && process.env.TERM !== "dumb" ? setInterval(() => this.#drawClock(), 1000).unref() : null;
-  #now = "";
+  #live: () => string[] = () => [];
+  #rowsAbove = 0;
   #held: string[] | null = null;
 
   /** Keeps every line until `close`. */
@@ -38,17 +57,13 @@ export class Progress {
         `${stage}: ${activityOf(work)}${problems.length > 0 ? ", asked to mend its reply" : delay}`,
       );
     }
-    this.#now = listSome(
-      run.pending.map(({ work }) => activityOf(work)),
-      2,
-    );
+    this.#live = () => liveLines(stage, run);
+    if (this.#clock) this.#drawClock();
   }
 
   close(): void {
-    if (this.#held) write(this.#held.join(""), process.stderr);
-    if (!this.#clock) return;
-    clearInterval(this.#clock);
-    write(CLEAR_LINE, process.stderr);
+    if (this.#clock) clearInterval(this.#clock);
+    write(this.#erase() + (this.#held?.join("") ?? ""), process.stderr);
   }
 
   #tell(key: string, text: string): void {
@@ -56,13 +71,23 @@ export class Progress {
     this.#told.add(key);
     const line = `${this.#colours.dim(this.#stamp())} ${printable(oneLine(text))}\n`;
     if (this.#held) this.#held.push(line);
-    else write(this.#clock ? CLEAR_LINE + line : line, process.stderr);
+    else write(this.#erase() + line, process.stderr);
   }
 
   #drawClock(): void {
-    // A line that wraps cannot be cleared, and the terminal may add a ^C to it.
-    const line = printable(`${this.#stamp()} … ${this.#now}`).slice(0, (process.stderr.columns || 80) - 3);
-    write(CLEAR_LINE + this.#colours.yellow(line), process.stderr);
+    const [first = "Starting", ...calls] = this.#live();
+    // Lines that wrap or scroll away cannot be cleared, and the terminal may add a ^C to the last.
+    const lines = [`${this.#stamp()} … ${first}`, ...calls]
+      .slice(0, process.stderr.rows || undefined)
+      .map((line) => printable(line).slice(0, (process.stderr.columns || 80) - 3));
+    write(this.#erase() + NO_WRAP + this.#colours.yellow(lines.join("\n")) + WRAP, process.stderr);
+    this.#rowsAbove = lines.length - 1;
+  }
+
+  #erase(): string {
+    const up = this.#rowsAbove > 0 ? `\u001b[${this.#rowsAbove}A` : "";
+    this.#rowsAbove = 0;
+    return this.#clock ? up + CLEAR_BELOW : "";
   }
 
   #stamp(): string {

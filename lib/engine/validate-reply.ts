@@ -7,7 +7,7 @@ import type { Ledger } from "./state/ledger.ts";
 import type { Observation } from "./state/observation.ts";
 import { note } from "./state/record.ts";
 import { type FixReply, failure, type ReviewReply } from "./state/replies.ts";
-import { isAgentWork, type Reply, type ReviewWork, type Task, type Work } from "./state/task.ts";
+import { isAgentWork, type Reply, type ReviewWork, type Task, type Work, workerOf } from "./state/task.ts";
 import { WORK_KINDS } from "./state/work-kinds.ts";
 
 const MAX_REPAIRS = 2;
@@ -20,7 +20,7 @@ export function validateReply(
   seen: Observation,
 ): Reply | { kind: "repair"; problem: string; undeclared?: true } {
   const { work, problems } = task;
-  const reply = asFailureIfWanting(ledger, work, given, seen);
+  const reply = unlessDenied(ledger, task, given, seen) ?? asFailureIfWanting(ledger, work, given, seen);
   if (reply.kind === "failure" && given.kind === "review" && given.specialists.length > 0) note(ledger, reply.message);
   if (!isAgentWork(work) || !isModel(work.agent) || ledger.run.ending) return reply;
 
@@ -42,6 +42,22 @@ export function validateReply(
       };
   }
   return reply;
+}
+
+/** A denied edit is always noted. If it left the fixer with nothing to show, another round would go the same way. */
+function unlessDenied(ledger: Ledger, { work, problems }: Task, reply: Reply, seen: Observation): Reply | null {
+  if (reply.kind !== "fix" || !reply.denied?.length) return null;
+  const denial = `was denied the edit of ${listSome(reply.denied)}`;
+  const claims = work.kind === "draft" || reply.verdicts?.some(({ verdict }) => verdict === "fixed");
+  if (claims && problems.length === 0 && seen.change.files.length === 0) {
+    return failure(
+      "unavailable",
+      `It ${denial}, and so changed nothing. A permission rule, your answer to a prompt or the client's protection of its own files can be the cause. ` +
+        "Allow the edit or make it yourself, and run again; for a skill in the client's own folder, add --on-copy.",
+    );
+  }
+  note(ledger, `${workerOf(work)} ${denial}, so a finding that needs it cannot be fixed in this run.`);
+  return null;
 }
 
 function asFailureIfWanting(ledger: Ledger, work: Work, reply: Reply, seen: Observation): Reply {

@@ -10,6 +10,8 @@ import { roundPage } from "../store/status-page.ts";
 import { patchOrWhyNot, storedTreeOf } from "../store/work-tree.ts";
 import { writeInside } from "../system/inside.ts";
 
+export const PATCH_FILE = "changes.patch";
+
 /**
  * Stores what a transition made of `before`. The round files and metrics go first: written twice they do no harm,
  * and a ledger then never speaks of a file that is not there.
@@ -39,6 +41,8 @@ export async function saveStep(address: LedgerAddress, before: Ledger | null, af
     if (isNews && known?.fix)
       write(`fixes-round-${round.round}.diff`, await patchOrWhyNot(tree, fix.before, fix.after));
   }
+  if (result && run.settings.fixer.on_copy)
+    write(PATCH_FILE, await patchOrWhyNot(tree, after.series.baseline, run.current));
   if (result) write("metrics.json", `${JSON.stringify(await metricsOf(after, tree), null, 2)}\n`);
 
   const saved = save(address, after, before?.revision ?? null);

@@ -6,6 +6,7 @@ import { refusal } from "../engine/state/refusal.ts";
 import type { Result } from "../engine/state/result.ts";
 import type { Owner, RunStart } from "../engine/state/run.ts";
 import { notesOnNotUtf8, notUtf8InTarget } from "../request/not-utf8.ts";
+import { withTargetInReach } from "../request/protected-target.ts";
 import type { RunPlan } from "../request/run-plan.ts";
 import { shelveRunFiles, takeIn } from "../store/between-runs.ts";
 import { addressFor, type LedgerAddress } from "../store/ledger-address.ts";
@@ -14,13 +15,13 @@ import { readStored } from "../store/read.ts";
 import { sweepWorktrees } from "../store/review-worktrees.ts";
 import { assertHoldsNoLink, notesOnMove, runFolder } from "../store/run-folder.ts";
 import { treeOf } from "../store/work-tree.ts";
-import { listSome, paragraphs } from "../text.ts";
+import { listSome, paragraphs, shellWord } from "../text.ts";
 import { isSpentBranch, prepareBranch } from "./branch/prepare.ts";
 import { type Competition, settleCompetingRuns, writesInPlace } from "./competing-runs.ts";
 import { carryOver, lookAtStart } from "./inherit.ts";
 import { arrangeNotice, notified, notify } from "./notify.ts";
 import { pruneSnapshots } from "./prune.ts";
-import { saveStep } from "./save-step.ts";
+import { PATCH_FILE, saveStep } from "./save-step.ts";
 import { intentAtStart } from "./start-intent.ts";
 import { notesOnUnsplit, surveyAtStart } from "./survey-target.ts";
 
@@ -34,7 +35,10 @@ export interface Site extends Competition {
 }
 
 /** Begins a run: its ledger then holds its first tasks, or its result. Bad input throws before any file of the user's changes. */
-export async function startRun(plan: RunPlan, driver: Driver): Promise<Started> {
+export async function startRun(given: RunPlan, driver: Driver): Promise<Started> {
+  // Claude Code names its print mode so.
+  const hostAsks = driver.driver === "workflow" && process.env.CLAUDE_CODE_ENTRYPOINT !== "sdk-cli";
+  const plan = await withTargetInReach(given, hostAsks);
   const started = await atSite(plan, driver.owner, (site) => begin(plan, site, driver));
   if ("ledger" in started) return { ...started, ledger: await notified(started.address, started.ledger) };
   const { refused } = started;
@@ -96,6 +100,7 @@ async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Started
     obstacle: overdueHalt(abandoned, outDir) ?? plan.obstacle ?? null,
     notes: [
       ...plan.notes,
+      ...(settings.fixer.on_copy ? [patchNote(repository.root, outDir)] : []),
       ...abandoned.map(takeoverNote),
       ...notesOnMove(repository.root, outDir),
       ...inherited.notes,
@@ -115,6 +120,11 @@ async function begin(plan: RunPlan, site: Site, driver: Driver): Promise<Started
     if (stored && saved.series.id !== stored.ledger.series.id) await pruneSnapshots(repository, stored.ledger, saved);
     return { address, ledger: saved };
   });
+}
+
+function patchNote(root: string, outDir: string): string {
+  const apply = ["git", "-C", root, "apply", join(outDir, PATCH_FILE)].map(shellWord).join(" ");
+  return `The fixer edits a copy, and your own files stay as they are. If it changes anything, read ${PATCH_FILE} at the end, and take it with: ${apply}`;
 }
 
 function takeoverNote({ run, result }: Ledger): string {

@@ -46,7 +46,7 @@ export function takeIn(root: string, stored: Stored | null, outDir: string): Inh
   };
 }
 
-const RUN_FILE = /^(findings-.*\.md|fixes-.*\.diff|metrics\.json|report\.md)$/;
+const RUN_FILE = /^(findings-.*\.md|fixes-.*\.diff|metrics\.json|changes\.patch|report\.md)$/;
 
 /** Where the files of a run that is no longer the latest lie, from the run's folder. */
 export function shelfOf(runId: string): string {

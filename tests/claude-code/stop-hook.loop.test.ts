@@ -35,7 +35,10 @@ function conversation(files = {}, reviewer = bugReviewer("PLAN.md")) {
     async stop(options = {}) {
       const { stdout } = await runHook(options.cwd ?? repo.root, options);
       const output = JSON.parse(stdout || "{}");
-      return { next: output.hookSpecificOutput?.additionalContext, message: output.systemMessage };
+      const line = output.hookSpecificOutput?.additionalContext;
+      // The user sees whatever the hook says, so anything but this one line fails here.
+      const next = line && readFileSync(/^code-improver: [\w ]+\. Read and follow (.+)$/.exec(line)[1], "utf8");
+      return { next, message: output.systemMessage };
     },
   };
 }

@@ -33,11 +33,13 @@ export function obedientModel({ write = () => [], answer = (command) => command,
   }
 
   function script({ lastUser, toolResults, lastToolResult }) {
-    const output = toolResults.length > resultsSeen ? lastToolResult.text : "";
+    const output = toolResults.length > resultsSeen ? lastToolResult.text.replace(/^ *\d+\t/gm, "") : "";
     if (output && lastToolResult.isError) throw new Error(`${lastToolResult.tool} failed: ${output}`);
     resultsSeen = toolResults.length;
     const opening = /^node ".*" converse \w+ <<.*?^END_OF_ARGUMENTS$/ms.exec(lastUser)?.[0];
-    if (opening) {
+    const file_path = /code-improver: .*\. Read and follow (.+\.md)/.exec(lastUser)?.[1];
+    if (file_path) queue = [useTool("Read", { file_path })];
+    else if (opening) {
       command = opening;
       queue = [bash(command)];
     } else if (output.startsWith("Nothing has been started")) queue = [bash(answer(command, output))];

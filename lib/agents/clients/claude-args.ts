@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { replyJsonSchema } from "../replies/model-reply.ts";
 import { mayEdit, replyShapeOf } from "../roles.ts";
 import type { AgentCall, Program } from "../types.ts";
+import { claudeProtects } from "./protected-paths.ts";
 
 export const CLAUDE_CODE: Program = {
   command: "claude",
@@ -11,10 +12,18 @@ export const CLAUDE_CODE: Program = {
     "Install Claude Code with `npm install -g @anthropic-ai/claude-code`, and check that `claude` is on the PATH.",
   logIn: "claude auth login",
   models: /claude|opus|sonnet|haiku|fable/i,
+  protects: claudeProtects,
 };
 
 const READING = ["Read", "Grep", "Glob"];
 const EDITING = ["Edit", "Write", "NotebookEdit"];
+
+/**
+ * Rules with a path also stop the shell's redirections and file commands, even where the user allows them. The host's
+ * sandbox makes their folders read-only, and every command fails if the temporary folder is among them. On Linux it
+ * passes over a rule that ends in a single star; on macOS it would not.
+ */
+const NO_SHELL_WRITES = ["Edit(./**)", process.platform === "darwin" ? "Edit(~/**)" : "Edit(//**/*)"];
 
 /** What every Claude Code child gets. Values follow an `=`, so that none can pass for a flag. */
 export function childArgs(options: { pluginDirs: readonly string[]; untrusted: boolean }, settings = {}): string[] {
@@ -34,8 +43,7 @@ export function claudeArgs(call: AgentCall, readRules: readonly string[]): strin
   const { spec } = call;
   const permissions = {
     allow: [...readRules, ...(spec.kind === "skill" ? ["Skill"] : []), ...runnableChecks(call).map(exactRule)],
-    // The rule with a path also stops the shell's redirections and file commands, even where the user allows them.
-    deny: mayEdit(call) ? [] : [...EDITING, "Edit(//**)"],
+    deny: mayEdit(call) ? [] : [...EDITING, ...NO_SHELL_WRITES],
   };
   return [
     ...childArgs(call, { permissions }),

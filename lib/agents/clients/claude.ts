@@ -1,5 +1,6 @@
 import { type AgentReply, type Failure, failure } from "../../engine/state/replies.ts";
 import { paragraphs } from "../../text.ts";
+import { deniedByClaude, withDenied } from "../denied-edits.ts";
 import { installHint, matchName } from "../names.ts";
 import { ownChecksSection } from "../prompts/own-checks.ts";
 import { readModelReply } from "../replies/model-reply.ts";
@@ -36,7 +37,7 @@ async function callClaude(call: AgentCall): Promise<AgentOutcome> {
     onSpawn: call.onSpawn,
   });
   return {
-    reply: run.interruption ?? replyOf(call, run),
+    reply: withDenied(run.interruption ?? replyOf(call, run), deniedByClaude(run.events), call.root),
     usage: usageIn(run.events),
     toolCalls: toolCallsIn(run.events),
   };

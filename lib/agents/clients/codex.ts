@@ -4,12 +4,14 @@ import { join } from "node:path";
 import * as z from "zod";
 import { type AgentReply, failure } from "../../engine/state/replies.ts";
 import { tryJson } from "../../text.ts";
+import { deniedByCodex, withDenied } from "../denied-edits.ts";
 import { readModelReply, replyJsonSchema } from "../replies/model-reply.ts";
 import { mayEdit, replyShapeOf } from "../roles.ts";
 import type { AgentCall, AgentOutcome, Client, Program, ToolCall } from "../types.ts";
 import { type ClientRun, crashOf, eventsLike, quote, runClient } from "./client-process.ts";
 import { sandboxFault } from "./codex-sandbox.ts";
 import { withoutOutsideTools } from "./codex-servers.ts";
+import { codexProtects } from "./protected-paths.ts";
 import { vendorFailure } from "./vendor-failure.ts";
 
 export const CODEX: Program = {
@@ -19,6 +21,7 @@ export const CODEX: Program = {
   install: "Install Codex with `npm install -g @openai/codex`, and check that `codex` is on the PATH.",
   logIn: "codex login",
   models: /gpt|codex|^o\d/i,
+  protects: codexProtects,
   findFault: () => sandboxFault(CODEX),
 };
 
@@ -62,7 +65,11 @@ async function callCodex(call: AgentCall): Promise<AgentOutcome> {
     const used = eventsLike(usageEvent, run.events).at(-1)?.usage;
     const tokens = used ? used.input_tokens + used.output_tokens : null;
     return {
-      reply: run.interruption ?? replyOf(call, run),
+      reply: withDenied(
+        run.interruption ?? replyOf(call, run),
+        mayEdit(call) ? deniedByCodex(run.events, call.root) : [],
+        call.root,
+      ),
       usage: { tokens, cost_usd: null },
       toolCalls: commandsIn(run),
     };

@@ -6,7 +6,7 @@ import { appendLog } from "../../store/save.ts";
 import { clip, oneLine, printable } from "../../text.ts";
 import { letGo, wrapUp } from "./ending.ts";
 import { handIn } from "./hand-in.ts";
-import { howToGoOn, instructionsFor } from "./instructions.ts";
+import { howToGoOn } from "./instructions.ts";
 import {
   type Conversation,
   conversationIn,
@@ -17,6 +17,7 @@ import {
   sessionSchema,
   writeMarker,
 } from "./marker.ts";
+import { pointerToInstructions } from "./step-file.ts";
 import { hasWorker, reviewFromHook } from "./worker.ts";
 
 const MOST_CONTINUATIONS = 3;
@@ -84,7 +85,7 @@ async function conclude(turn: Turn, result: Result): Promise<StopOutput> {
 async function proceed(turn: Turn, change: Partial<Marker>): Promise<StopOutput> {
   // Counted first: a continuation that cannot be counted could repeat for ever.
   writeMarker(turn.root, turn.session, { ...turn.marker, ...change });
-  return { hookSpecificOutput: { hookEventName: "Stop", additionalContext: await instructionsFor(turn) } };
+  return { hookSpecificOutput: { hookEventName: "Stop", additionalContext: await pointerToInstructions(turn) } };
 }
 
 async function giveUp(turn: Turn): Promise<StopOutput> {

@@ -74,8 +74,6 @@ function gone(runId: string): Result {
 }
 
 function isOrphan(run: Run): boolean {
-  // A sandboxed shell cannot see the host that started it.
-  if (String(run.owner.pid) === process.env.CLAUDE_PID) return false;
   return ownerState(run.owner) === "dead" || isStale(run);
 }
 

@@ -19,7 +19,7 @@ import { type HostTask, OWN_REVIEWER, SKILL_RUNNER, TICKET_KEY } from "./protoco
 export type TaskForHost = Task & { work: AgentWork };
 
 export function isForHost(task: Task): task is TaskForHost {
-  return isAgentWork(task.work) && clientOf(task.work.agent)?.onHost === true;
+  return isAgentWork(task.work) && clientOf(task.work.agent)?.onHost === true && !task.work.agent.on_copy;
 }
 
 export function shapeOf({ kind, agent }: AgentWork): ReplyShape {

@@ -1,4 +1,5 @@
 import { toolCallsIn, usageIn } from "../../agents/clients/claude-events.ts";
+import { deniedByClaude, withDenied } from "../../agents/denied-edits.ts";
 import { emptyReply, readModelReply } from "../../agents/replies/model-reply.ts";
 import { runIdOf } from "../../engine/rounds/tickets.ts";
 import { unlessBlind } from "../../run/blind-review.ts";
@@ -61,5 +62,8 @@ async function handIn(event: HookEvent, { address, ledger }: Found, task: TaskFo
   const counted = records.read("agent", event.agent_id)?.tokens ?? 0;
   const { tokens } = usageIn(transcript);
   records.write("agent", event.agent_id, { ticket: task.ticket, tokens: tokens ?? counted });
-  return step(address, task.ticket, reply, { tokens: tokens === null ? null : tokens - counted, cost_usd: null });
+  return step(address, task.ticket, withDenied(reply, deniedByClaude(transcript), ledger.run.work_root), {
+    tokens: tokens === null ? null : tokens - counted,
+    cost_usd: null,
+  });
 }

@@ -1,17 +1,22 @@
 import { resolve } from "node:path";
 import { Argument, type Command } from "commander";
 import { decide, RULINGS, type UserRuling } from "../../engine/findings/decisions.ts";
-import { resumeCommand } from "../../engine/questions/ask.ts";
+import { answersTo, questionsOf, resumeCommand } from "../../engine/questions/ask.ts";
+import { escalationText } from "../../engine/questions/text.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { decisionsInForce, findingById } from "../../engine/state/queries.ts";
+import type { Question } from "../../engine/state/question.ts";
 import { InputError } from "../../errors.ts";
 import { amend } from "../../run/amend.ts";
 import { requireLedgers, requireRepository } from "../../store/locate.ts";
+import type { Stored } from "../../store/read.ts";
 import { pathWithin } from "../../system/files.ts";
 import { print } from "../../system/output.ts";
 import { listSome } from "../../text.ts";
 
 const HELP = `
+With no arguments, it takes you through the open questions in a terminal, and then offers to carry on.
+
 Rulings:
   fix       the finding blocks, whatever its severity, and the fixer is told that you want it fixed
   fixed     the finding is closed as fixed, and opens again if it is reported again
@@ -27,34 +32,66 @@ Examples:
 
 export function define(command: Command): void {
   command
-    .argument("<id>", "a finding's id, a file's path or a decision's id")
-    .addArgument(new Argument("<ruling>").choices(RULINGS))
+    .argument("[id]", "a finding's id, a file's path or a decision's id")
+    .addArgument(new Argument("[ruling]").choices(RULINGS))
     .option("--reason <text>", "why; reviewers and fixers are shown it word for word")
     .option("--target <folder>", "whose ledger, where several have that id")
     .addHelpText("after", HELP)
-    .action(async (id: string, ruling: UserRuling, { reason = "", target }: { reason?: string; target?: string }) => {
-      const repository = await requireRepository();
-      const ledgers = requireLedgers(repository, target);
-      const spellings = [id, pathWithin(repository.root, resolve(id)) ?? id];
-      const holders = ledgers.flatMap((stored) => {
-        const about = spellings.find((spelling) => knows(stored.ledger, spelling));
-        return about === undefined ? [] : { ...stored, about };
-      });
-      if (holders.length > 1) {
-        throw new InputError(
-          `Several ledgers know ${id}.`,
-          `Add --target with one of: ${listSome(holders.map(({ ledger }) => ledger.run.out_dir))}.`,
+    .action(
+      async (
+        id: string | undefined,
+        ruling: UserRuling | undefined,
+        { reason = "", target }: { reason?: string; target?: string },
+      ) => {
+        const repository = await requireRepository();
+        const ledgers = requireLedgers(repository, target);
+        if (id === undefined) {
+          process.exitCode = await askOpenQuestions(ledgers);
+          return;
+        }
+        if (!ruling) throw new InputError(`No ruling was given on ${id}.`, `Add one of: ${RULINGS.join(", ")}.`);
+        const spellings = [id, pathWithin(repository.root, resolve(id)) ?? id];
+        const holders = ledgers.flatMap((stored) => {
+          const about = spellings.find((spelling) => knows(stored.ledger, spelling));
+          return about === undefined ? [] : { ...stored, about };
+        });
+        if (holders.length > 1) {
+          throw new InputError(
+            `Several ledgers know ${id}.`,
+            `Add --target with one of: ${listSome(holders.map(({ ledger }) => ledger.run.out_dir))}.`,
+          );
+        }
+        const { address, about } = holders[0] ?? { ...ledgers[0], about: id };
+        const { decisions, run } = await amend(address, (ledger) =>
+          decide(ledger, about, ruling, reason, new Date().toISOString()),
         );
-      }
-      const { address, about } = holders[0] ?? { ...ledgers[0], about: id };
-      const { decisions, run } = await amend(address, (ledger) =>
-        decide(ledger, about, ruling, reason, new Date().toISOString()),
-      );
-      print(
-        ruling === "revoke" ? `Revoked: ${about}.` : `Recorded as ${decisions.at(-1)?.id}: ${ruling} ${about}.`,
-        `To continue: ${resumeCommand(run.settings.resume)}`,
-      );
-    });
+        print(
+          ruling === "revoke" ? `Revoked: ${about}.` : `Recorded as ${decisions.at(-1)?.id}: ${ruling} ${about}.`,
+          `To continue: ${resumeCommand(run.settings.resume)}`,
+        );
+      },
+    );
+}
+
+/** Those of the latest run that has any. */
+async function askOpenQuestions(ledgers: readonly Stored[]): Promise<number> {
+  const stored = ledgers.find(({ ledger }) => openQuestions(ledger).length > 0);
+  const questions = stored ? openQuestions(stored.ledger) : [];
+  // A pipe is never read: it may stay open for ever, and an agent could answer through it for the user.
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    if (stored) print(escalationText({ questions, answers: answersTo(stored.ledger, questions) }));
+    throw new InputError("There is no terminal to ask in.", "Give an id and a ruling; --help lists the rulings.");
+  }
+  if (stored) return (await import("../walk-through.ts")).walkThrough(stored, questions);
+  print("No question is open.");
+  return 0;
+}
+
+function openQuestions(ledger: Ledger): Question[] {
+  const { result, run } = ledger;
+  if (!result) return [];
+  const type = run.escalation_answered ? null : result.escalation?.type;
+  return questionsOf(ledger, type === "relocation" || type === "counts-non-decreasing" ? type : null);
 }
 
 function knows(ledger: Ledger, about: string): boolean {

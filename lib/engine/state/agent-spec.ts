@@ -10,6 +10,8 @@ export const agentSpecSchema = z.object({
   model: z.string().optional(),
   effort: z.string().optional(),
   notes: z.string().optional(),
+  /** It edits a copy of the skills that its client protects. */
+  on_copy: z.boolean().optional(),
 });
 export type AgentSpec = z.infer<typeof agentSpecSchema>;
 

@@ -162,6 +162,10 @@ export const OPTIONS = {
     },
   }),
   branch: option("branch", onOrOff, "work in a worktree of its own, with a commit for each round", { setting: false }),
+  on_copy: option("branch", onOrOff, "fix a copy of skills that the fixer's client protects, and give a patch", {
+    default: false,
+    approval: () => "edit a copy of the skills that the client protects",
+  }),
   with_uncommitted: option("branch", onOrOff, "take uncommitted work along to the branch", {
     default: false,
     setting: "branch.with_uncommitted",

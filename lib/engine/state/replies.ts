@@ -66,6 +66,8 @@ export interface FixReply {
   changed_tests?: DeclaredChange[];
   /** Set when such a fixer exited non-zero, which is a failure only if it changed nothing. */
   complaint?: string;
+  /** Files that its client did not let it edit. */
+  denied?: string[];
 }
 
 export interface SpecialistReply {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { claudeProtects } from "../../../agents/clients/protected-paths.ts";
 import { OWN_FIXER } from "../../../agents/prompts/fixer-rules.ts";
 import { formatSpec } from "../../../engine/state/agent-spec.ts";
+import { withTargetInReach } from "../../../request/protected-target.ts";
 import { digest } from "../../../store/ledger-address.ts";
 import { planFromArguments } from "../arguments.ts";
 
@@ -28,17 +29,19 @@ export type Terms = z.infer<typeof termsSchema>;
 
 /** The terms of the run that these arguments would start. It changes nothing and runs nothing. */
 export async function termsFor(args: unknown, cwd: string): Promise<Terms> {
-  const { repository, settings, commands = [] } = await planFromArguments(args, cwd, { preview: true });
+  const plan = await planFromArguments(args, cwd, { preview: true });
+  const { repository, settings, commands = [] } = plan;
   const agents = [...settings.reviewers, settings.fixer, ...(settings.finalizer ? [settings.finalizer] : [])];
+  const isOnCopy = settings.on_copy && (await withTargetInReach(plan, true)).settings.fixer.on_copy === true;
   return termsSchema.parse({
     root: repository.root,
     target: settings.topic,
     reviewers: settings.reviewers.map(formatSpec),
     fixer: formatSpec(settings.fixer),
-    onBranch: settings.branch !== null,
+    onBranch: settings.branch !== null || isOnCopy,
     scope: settings.scope,
     protect: settings.protect,
-    asksEachEdit: claudeProtects(settings.target),
+    asksEachEdit: claudeProtects(settings.target) && !isOnCopy,
     checkDir: settings.checks.dir,
     checks: settings.checks.commands.map((command) => command.trim()),
     commands,
