@@ -30,10 +30,10 @@ export function inSteps(...steps) {
 
 /** A main conversation that takes its next step at each request, and says how each workflow ended before it goes on. */
 export function conversation(...steps) {
-  return (request) => {
+  return async (request) => {
     const outcome = /"outcome": ?"(\w+)"/.exec(request.lastUser)?.[1];
     const step = steps.shift() ?? "Idle.";
-    const said = typeof step === "function" ? step(request) : step;
+    const said = typeof step === "function" ? await step(request) : step;
     return outcome ? [`The outcome is ${outcome}.`, said].flat() : said;
   };
 }
