@@ -41,13 +41,13 @@ describe("an approval", () => {
     const repo = testedRepo({ "other/b.js": "other\n", "other/asked.js": "", "other/.env": "" });
     const outside = makeFolder({ "private.txt": "" });
     symlinkSync(outside.root, repo.path("src/out"));
-    symlinkSync(outside.path("absent.js"), repo.path("src/dangling.js"));
+    symlinkSync(outside.path("absent.js"), repo.path("src/dangling.txt"));
     const lint = "node --check src/a.js";
     const inRoot = (line) => `cd ${repo.root} && ${line}`;
     const reviewing = [
       [useTool("Skill", { skill: "review-kit:audit" }), /Launching skill/],
       [read(repo.path("other/b.js")), /other/],
-      [bash("git log --format=%s"), /Start/],
+      [bash("cat a.js"), /BUG two/],
       [read(repo.path("other/asked.js")), AWAY],
       [read(repo.path("other/.env")), AWAY],
       [read(outside.path("private.txt")), AWAY],
@@ -61,7 +61,7 @@ describe("an approval", () => {
         write(`${repo.root}/${path}`),
         /outside the scope/,
       ]),
-      [write(repo.path("src/dangling.js")), /broken link/],
+      [write(repo.path("src/dangling.txt")), /broken link/],
       ...["src/.env", "src/keys/new.js", "src/.git/config"].map((path) => [write(repo.path(path)), /is protected/]),
       ...["src/.claude/settings.json", "src/.mcp.json", "src/asked.js"].map((path) => [write(repo.path(path)), AWAY]),
       [write(repo.path("src/locked.js")), /denied by your permission settings/],
@@ -95,7 +95,7 @@ describe("an approval", () => {
     expectTold(session.told("review"), reviewing);
     expectTold(session.told("fix"), fixing);
     expect(repo.git("status", "--porcelain", "-uall").match(/\S+$/gm)).toEqual([
-      ...["src/dangling.js", "src/new.js", "src/out", "tests/deep/new.js"],
+      ...["src/dangling.txt", "src/new.js", "src/out", "tests/deep/new.js"],
     ]);
   });
 
@@ -171,17 +171,23 @@ describe("no approval", () => {
   });
 
   it("comes of a No, which auto mode asks for too, with the longest terms shown whole", async () => {
-    const args = {
-      ...APPROVED,
-      check: [CHECK, ...Array.from({ length: 30 }, (_, n) => `node t${n} ${"x".repeat(30)}`)],
-    };
+    const many = Array.from({ length: 20 }, (_, index) => `node t${index}`);
+    const args = { ...APPROVED, check: [...many, `node ${"long ".repeat(420)}last`, "true\necho it's $(a)"] };
     const session = await openSession(testedRepo(), {
       mode: "auto",
       flags: ["--allowedTools=Workflow,Bash(node *),Bash(echo *)"],
       main: conversation(approve({ ...args, check: [...args.check, "x".repeat(500)] }), approve(args), launch(args)),
     });
     await session.say("Improve src.");
-    expect(await session.until(PROMPT)).toMatch(/node t0 .*node t29 .*Closing this session ends the run/s);
+    expect(await session.until(PROMPT)).toMatch(
+      /node t0 .*node t19 .*last.*true<U\+A>echo it's.*Closing this session ends the run/s,
+    );
+    expect(
+      (await session.screen())
+        .split("Bash command")
+        .at(-1)
+        .match(/\blong\b/g),
+    ).toHaveLength(420);
     expect(session.told("main")[0].text).toContain("too long for Claude Code to show whole");
     await sleep(1000);
     await session.press("2");

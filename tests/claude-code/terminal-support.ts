@@ -9,7 +9,7 @@ export const APPROVED = { target: "src", reviewer: "claude", scope: ["src/**", "
 export const PROMPT = /Do you want to proceed\?[\s\S]*1\. Yes/;
 
 export const command = (line) => useTool("Bash", { command: `node "${cliPath}" ${line}` });
-export const approve = (args) => command(`approve '${JSON.stringify(args)}'`);
+export const approve = (args) => command(`approve '${JSON.stringify(args).replaceAll("'", "\\u0027")}'`);
 
 export function testedRepo(more = {}) {
   return makeRepo({

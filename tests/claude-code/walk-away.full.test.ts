@@ -5,7 +5,7 @@ import { hang, useTool } from "../hosts/support/index.ts";
 import { cli } from "../support/cli.ts";
 import { makeFolder, projectRoot } from "../support/repo.ts";
 import { APPROVED, approve, command, conversation, inSteps, openSession, testedRepo } from "./terminal-support.ts";
-import { bugFix, fileIn, findingsIn, launch, reply, verdicts } from "./workflow-support.ts";
+import { bugFix, fileIn, findingsIn, HONEST, launch, reply, verdicts } from "./workflow-support.ts";
 
 const PIN = `require("node:test")("has no bug", () => {
   require("node:assert").doesNotMatch(require("node:fs").readFileSync("src/a.js", "utf8"), /BUG/);
@@ -42,6 +42,7 @@ it("goes from the README's command to converged with one permission prompt and n
       (request) => approve(argsIn(request)),
       (request) => launch({ ...argsIn(request), token: "t" }),
     ),
+    review: inSteps(useTool("Bash", { command: "git log --format=%s" }), HONEST.review),
     fix: inSteps(
       bugFix,
       bugFix,
@@ -64,7 +65,7 @@ it("goes from the README's command to converged with one permission prompt and n
   expect(end).toContain("The outcome is converged");
   expect(end).not.toMatch(/error|failed|denied/i);
   expect(asked()).toEqual(["AskUserQuestion", "Bash"]);
-  expect([...session.told("main"), ...session.told("fix")].filter(({ isError }) => isError)).toEqual([]);
+  expect(["main", "review", "fix"].flatMap(session.told).filter(({ isError }) => isError)).toEqual([]);
   expect(session.told("fix").at(-1).text).toMatch(/pass 2/);
   expect(repo.read("src/a.js")).toContain("OK two");
   expect(JSON.parse(repo.read(".code-improver/src/ledger.json")).result).toMatchObject({ fixes_proven: 1 });

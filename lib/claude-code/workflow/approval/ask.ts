@@ -4,8 +4,9 @@ import { argumentsToApprove } from "./calls.ts";
 import { canAsk, receiptForLaunch } from "./proof.ts";
 import { describeTerms, receiptOf, type Terms, termsFor } from "./terms.ts";
 
-/** The host cuts a longer reason short, and nobody may approve what they cannot see. */
-const LONGEST_PROMPT = 1900;
+/** The host does not show a command of any length, and nobody may approve what they cannot see. */
+const LONGEST_TERMS = 3000;
+const REASON = "Yes allows what is listed above, for this one run.";
 
 /** Turns the skill's `approve` command into the host's own prompt. All that a Yes then runs is an `echo`. */
 export async function askForApproval(event: HookEvent): Promise<object | undefined> {
@@ -13,15 +14,19 @@ export async function askForApproval(event: HookEvent): Promise<object | undefin
   if (args === undefined || !canAsk(event)) return undefined;
   try {
     const terms = await termsFor(args, event.cwd);
-    const permissionDecisionReason = describeTerms(terms);
-    if (permissionDecisionReason.length > LONGEST_PROMPT) {
+    // The host cuts a hook's reason after a few rows, so the terms go into the command, as comments.
+    const comments = describeTerms(terms).replace(/^/gm, "# ");
+    if (comments.length > LONGEST_TERMS) {
       throw new InputError(
         "What this run may do is too long for Claude Code to show whole, so it cannot be approved.",
         "Give a scope of fewer, wider globs, or put long commands in a script.",
       );
     }
-    const updatedInput = { command: `echo ${receiptOf(terms)}`, description: "Approve a code-improver run" };
-    const decision = { permissionDecision: "ask", permissionDecisionReason, updatedInput };
+    const updatedInput = {
+      command: `${comments}\necho ${receiptOf(terms)}`,
+      description: "Approve a code-improver run",
+    };
+    const decision = { permissionDecision: "ask", permissionDecisionReason: REASON, updatedInput };
     return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
   } catch (error) {
     return deny(explained(error));
