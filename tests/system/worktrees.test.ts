@@ -46,3 +46,12 @@ it("deletes nothing behind a link in a worktree, or in its place", async () => {
   expect(readFileSync(join(moved, "mine.txt"), "utf8")).toBe("mine");
   expect(readFileSync(outside.path("theirs.txt"), "utf8")).toBe("theirs");
 });
+
+it.each(["setup", "check"])("keeps a file that appeared during the %s, unless git ignores it", async (turn) => {
+  const repo = makeRepo({ ".gitignore": "out/\n" });
+  await addWorktree(repo.root, BRANCH, "HEAD");
+  repo.write({ [`${BRANCH}/docs/mine.md`]: "mine", [`${BRANCH}/out/report`]: "x" });
+  symlinkSync(repo.root, repo.path(`${BRANCH}/package`));
+  recordWriters(repo.path(BRANCH), turn);
+  expect(await removeWorktree(repo.root, BRANCH)).toMatchObject([{ path: "docs/mine.md" }]);
+});

@@ -14,7 +14,7 @@ import { foldersAbove, onDisk } from "../../system/names.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
 import { namesOfUnsaved, type Unsaved } from "../../system/worktrees/unsaved.ts";
 import { discardWorktree, unsavedIn } from "../../system/worktrees/worktree.ts";
-import { writersIn } from "../../system/worktrees/writers.ts";
+import { isOutput, writersIn } from "../../system/worktrees/writers.ts";
 import { listSome } from "../../text.ts";
 
 const KEPT_BY_A_TOOL = /(^|\/)(\.git|\.[\w.-]*cache)(\/|$)/;
@@ -69,13 +69,14 @@ export async function notOnBranch(root: string, ledger: Ledger): Promise<NotOnBr
   const plain = files.flatMap(({ path, kind }) => (kind === "file" ? path : []));
   const ignored = new Set(await ignoredIn(worktree, plain));
   const isProtected = protectedBy(ledger.run.settings.protect);
-  const reasonFor = ({ path, kind }: Unsaved) => {
+  const reasonFor = ({ path, kind, writer }: Unsaved) => {
     if (kind === "unreadable") return "not a working tree any more";
     if (kind === "commits") return "a submodule with commits that were never pushed";
     if (kind === "submodule") return "in a submodule";
     if (foldersAbove(path).some((folder) => statOf(onDisk(worktree, `${folder}/.git`))))
       return "in a nested repository";
     if (ignored.has(path)) return "ignored by git";
+    if (isOutput(writer) && !isProtected(path)) return "written during the setup or a check, and not in .gitignore";
     return isProtected(path) ? "protected" : "not committed";
   };
   const describe = (some: readonly Unsaved[]) => {

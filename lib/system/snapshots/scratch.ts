@@ -6,7 +6,8 @@ import { poll } from "../poll.ts";
 import { isAlive } from "../process/identity.ts";
 
 // Each writer works in a folder of its own, named for its process. The folders double as the store's lock, which
-// snapshots share and a prune holds alone, and which a dead process cannot keep.
+// snapshots share and a prune holds alone, and which a dead process cannot keep. The lock of lock.ts cannot be shared,
+// and goes stale in a short sleep, after which a prune could delete what a snapshot is writing.
 type Job = "snapshot" | "prune";
 
 const POLL_MS = 25;

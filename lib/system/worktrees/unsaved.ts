@@ -29,14 +29,21 @@ export interface UnsavedOptions {
 
 /**
  * All that would be lost with a worktree: each file on its disk that its last commit does not hold, and that is no
- * output of the setup or the checks. `git status` would leave out what is ignored, in a submodule or marked unchanged.
+ * ignored output of the setup or the checks. `git status` would leave out what is ignored, in a submodule or marked
+ * unchanged.
  */
 export async function unsavedFiles(root: string, worktree: string, options: UnsavedOptions = {}): Promise<Unsaved[]> {
   if (namesIn(worktree).length === 0) return [];
   const unreadable: Unsaved[] = [{ path: ".", writer: "unknown", kind: "unreadable" }];
   // Without a .git of its own, git would answer for the user's tree.
   if (!statOf(join(worktree, ".git"))) return unreadable;
-  const held: Held = { same: new Set(), differing: new Set(), submodules: new Set(), unpushed: [] };
+  const held: Held = {
+    same: new Set(),
+    differing: new Set(),
+    untracked: new Set(),
+    submodules: new Set(),
+    unpushed: [],
+  };
   try {
     await compare(worktree, "", options.commit ?? "HEAD", held, options);
   } catch (error) {
@@ -49,8 +56,13 @@ export async function unsavedFiles(root: string, worktree: string, options: Unsa
     writer !== "declared" &&
     !held.differing.has(path) &&
     (BYTECODE.test(path) || foldersAbove(path).some((folder) => writers.has(`${folder}/CACHEDIR.TAG`)));
+  // The user may have saved a new file while a command ran. A link holds no work, and `--link` makes many.
+  const mayBeUsers = (path: string) =>
+    (held.untracked.has(path) || foldersAbove(path).some((folder) => held.untracked.has(`${folder}/`))) &&
+    !statOf(onDisk(worktree, path))?.isSymbolicLink();
   const isSpare = (path: string, writer: Writer) =>
-    !options.edited?.has(path) && (isOutput(writer) || isCache(path, writer) || isLinkedIn(root, worktree, path));
+    !options.edited?.has(path) &&
+    ((isOutput(writer) && !mayBeUsers(path)) || isCache(path, writer) || isLinkedIn(root, worktree, path));
   const deleted = [...held.differing].filter((path) => options.edited?.has(path) && !writers.has(path));
   const files = [...writers, ...deleted.map((path) => [path, "fixer"] as const)]
     .filter(([path, writer]) => !held.same.has(path) && !isSpare(path, writer))
@@ -64,6 +76,8 @@ export async function unsavedFiles(root: string, worktree: string, options: Unsa
 interface Held {
   same: Set<string>;
   differing: Set<string>;
+  /** And not ignored. A nested repository ends in a slash. */
+  untracked: Set<string>;
   submodules: Set<string>;
   unpushed: string[];
 }
@@ -71,7 +85,8 @@ interface Held {
 /** Sorts a commit's files by whether the disk has them unchanged, and goes on into its submodules. */
 async function compare(worktree: string, folder: string, commit: string, held: Held, options: UnsavedOptions) {
   const cwd = join(worktree, folder);
-  const { entries, differing } = await againstDisk(cwd, commit, options);
+  const { entries, differing, untracked } = await againstDisk(cwd, commit, options);
+  for (const name of untracked) held.untracked.add(childOf(folder, name));
   for (const entry of entries) {
     const name = entry.slice(entry.indexOf("\t") + 1);
     const path = childOf(folder, name);
@@ -102,7 +117,8 @@ function againstDisk(cwd: string, commit: string, options: UnsavedOptions) {
     await git(cwd, ["update-index", "-q", "--ignore-submodules", "--refresh"], call);
     const differing = await gitBytes(cwd, ["diff-files", "-z", "--name-only", "--ignore-submodules"], call);
     const entries = await gitBytes(cwd, ["ls-files", "-z", "--stage"], call);
-    return { entries: splitNul(entries), differing: new Set(splitNul(differing)) };
+    const untracked = await gitBytes(cwd, ["ls-files", "-z", "--others", "--exclude-standard"], call);
+    return { entries: splitNul(entries), differing: new Set(splitNul(differing)), untracked: splitNul(untracked) };
   });
 }
 
