@@ -32,13 +32,13 @@ describe.each(SHAPES)("the schema of a %s", (shape) => {
   });
 
   it("stays small", () => {
-    expect(JSON.stringify(replyJsonSchema(shape, "claude")).length).toBeLessThan(1300);
+    expect(JSON.stringify(replyJsonSchema(shape, "claude")).length).toBeLessThan(1600);
   });
 });
 
 describe("a model's review", () => {
   it("may give null for whatever is optional, as the strict schema lets it", () => {
-    const findings = [{ ...FINDING, id: null, suggestion: null, new_evidence: null }];
+    const findings = [{ ...FINDING, id: null, suggestion: null, new_evidence: null, caused_by_last_change: null }];
     const value = { findings, rulings: [], unable: null, specialists: null };
     expect(z.fromJSONSchema(replyJsonSchema("delegating-review", "strict")).safeParse(value).success).toBe(true);
     expect(read("delegating-review", value)).toStrictEqual({
