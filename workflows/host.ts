@@ -1,5 +1,4 @@
 // All that the Workflow tool gives a script. It has no files, shell, clock or random numbers.
-import type { meta } from "./meta.ts";
 
 export interface AgentOptions {
   schema: object;
@@ -11,7 +10,7 @@ export interface AgentOptions {
 
 declare const args: unknown;
 declare function agent(prompt: string, options: AgentOptions): Promise<unknown>;
-declare function phase(title: (typeof meta.phases)[number]["title"]): void;
+declare function phase(title: string): void;
 declare function log(line: string): void;
 
 export const host = { args: typeof args === "undefined" ? undefined : args, agent, phase, log };

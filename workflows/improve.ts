@@ -17,19 +17,16 @@ export async function improve(): Promise<Result> {
     switch (run.next) {
       // The reviewers, side by side, report defects and rule on every finding that is pending.
       case "review":
-        host.phase("Review");
         await run.perform("review");
         break;
 
       // Blockers remain, and so do rounds. The fixer gives each a verdict; the checks and a review follow.
       case "fix":
-        host.phase("Fix");
         await run.perform("fix");
         break;
 
       // A review was clean. Narration goes, docs are corrected, and that change is reviewed too.
       case "finalize":
-        host.phase("Finalize");
         await run.perform("finalize");
         break;
 

@@ -60,6 +60,7 @@ export class Run {
   }
 
   private async attend(task: HostTask): Promise<void> {
+    host.phase(task.phase);
     const outcome = await this.agents.call(task);
     if (this.result) return;
     if ("how" in outcome) {

@@ -114,7 +114,7 @@ it.each([
   await expect.poll(() => session.asked("fix").length, { timeout: 60_000 }).toBe(1);
   expect(await status()).toContain("fixing 1 finding");
   await session.say("/workflows");
-  await session.until(/Review[\s\S]*Fix/);
+  await session.until(/Round 1: review[\s\S]*Round 1: fix/);
   await session.press(key);
   await expect.poll(status, { timeout: 30_000, interval: 1000 }).toContain("Its workflow was stopped or paused");
 });

@@ -28,8 +28,14 @@ describe("the four outcomes", () => {
     expect(outputs[0].agentCount).toBe(5);
     const phases = outputs[0].workflowProgress
       .filter(({ type }) => type === "workflow_agent")
-      .map(({ phaseTitle }) => phaseTitle);
-    expect(phases).toEqual(["Begin", "Review", "Fix", "Review", "Finalize"]);
+      .map(({ phaseTitle, label }) => [phaseTitle, label]);
+    expect(phases).toEqual([
+      ["Begin", "starting the run"],
+      ["Round 1: review", "Round 1: reviewing (agent:review-kit:reviewer)"],
+      ["Round 1: fix (1 major)", "Round 1: fixing 1 finding (agent:code-improver:fixer)"],
+      ["Round 2: review", "Round 2: reviewing (agent:review-kit:reviewer), 1 to rule on"],
+      ["Finalize", "cleaning up (agent:code-improver:fixer)"],
+    ]);
     expect(logs.filter((line) => line.startsWith("Round"))).toEqual([
       "Round 1: 0 critical, 1 major, 0 minor, 0 info",
       "Round 2: 0 critical, 0 major, 0 minor, 0 info",

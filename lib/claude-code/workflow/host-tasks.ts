@@ -5,15 +5,14 @@ import { type ReplyShape, replyJsonSchema } from "../../agents/replies/model-rep
 import { shapeFor } from "../../agents/roles.ts";
 import type { AgentSpec } from "../../engine/state/agent-spec.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
-import { currentRound } from "../../engine/state/phase.ts";
 import type { Run } from "../../engine/state/run.ts";
 import { type AgentWork, isAgentWork, type Task } from "../../engine/state/task.ts";
 import { WORK_KINDS } from "../../engine/state/work-kinds.ts";
-import { activityOf } from "../../engine/wording.ts";
 import { requestFor } from "../../run/agent-request.ts";
 import { digest, type LedgerAddress } from "../../store/ledger-address.ts";
-import { paragraphs, printable } from "../../text.ts";
+import { paragraphs } from "../../text.ts";
 import { HookRecords } from "./hook-records.ts";
+import { labelOf, phaseTitle } from "./labels.ts";
 import { type HostTask, OWN_REVIEWER, SKILL_RUNNER, TICKET_KEY } from "./protocol.ts";
 
 export type TaskForHost = Task & { work: AgentWork };
@@ -45,7 +44,8 @@ export async function hostTask(address: LedgerAddress, ledger: Ledger, task: Tas
   return {
     ticket,
     stage: run.finalizing ? "finalize" : reads ? "review" : "fix",
-    label: printable(`${run.finalizing ? "" : `Round ${currentRound(ledger)}: `}${activityOf(work)}`),
+    phase: phaseTitle(ledger, work),
+    label: labelOf(ledger, work),
     prompt: paragraphs([prompt, ownChecksSection(checks ?? []), `Set ${TICKET_KEY} to ${ticket} in your reply.`]),
     schema: withTicket(replyJsonSchema(shapeOf(work), "claude"), ticket),
     agentType: agentTypeOf(work.agent, reads),

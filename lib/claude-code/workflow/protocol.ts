@@ -20,6 +20,8 @@ export type Stage = "review" | "fix" | "finalize";
 export interface HostTask {
   ticket: string;
   stage: Stage;
+  /** The heading under which /workflows lists it. */
+  phase: string;
   label: string;
   prompt: string;
   schema: object;

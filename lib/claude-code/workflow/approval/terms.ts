@@ -81,7 +81,7 @@ export function describeTerms(terms: Terms): string {
 
 /** A model may have written the text, so it stays on its line and hides nothing. */
 function shown(text: string): string {
-  const spelt = (character: string) => `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  const spelt = (character: string) => `<U+${character.codePointAt(0)?.toString(16).toUpperCase()}>`;
   const plain = text.replace(/(?! )[\p{C}\p{Z}]|(?<= {2}) /gu, spelt);
   return plain.includes(", ") ? `"${plain}"` : plain;
 }
