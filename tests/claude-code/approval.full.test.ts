@@ -180,7 +180,7 @@ describe("no approval", () => {
     });
     await session.say("Improve src.");
     expect(await session.until(PROMPT)).toMatch(
-      /node t0 .*node t19 .*last.*true<U\+A>echo it's.*Closing this session ends the run/s,
+      /node t0\b.*node t19\b.*last.*true<U\+A>echo it's.*Closing this session ends the run/s,
     );
     expect(
       (await session.screen())

@@ -50,7 +50,7 @@ export async function openSession(repo, { mode = "default", flags = [], settings
   const args = [...plugins, "--permission-mode", mode, "--settings", JSON.stringify(settings), ...flags];
   const env = hostEnv({ anthropic });
   const terminal = await openTerminal(args, { cwd, env });
-  onTestFinished(async () => void (await terminal.close()));
+  onTestFinished(terminal.close);
   const asked = (role) => anthropic.requests.filter((request) => isTurn(request) && castAs(request) === role);
 
   /** Says Yes at the next permission prompt, and gives what it showed. */

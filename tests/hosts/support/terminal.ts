@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { poll } from "../../../lib/system/poll.ts";
+import { identify, isAlive } from "../../../lib/system/process/identity.ts";
 import { type HostRun, runInHost } from "./run-claude.ts";
 
 /** Claude Code's own terminal, in a tmux server that nothing else uses. */
@@ -47,6 +48,14 @@ export async function openTerminal(args: string[], { cwd, env }: HostRun & { env
   }
 
   await tmux("new-session", "-d", "-x", "160", "-y", "150", "claude", ...args);
+  const claude = identify(Number(await tmux("display-message", "-p", "#{pane_pid}")));
+
+  /** It writes to its home as it leaves, so that cannot be deleted before. */
+  async function close(): Promise<void> {
+    await tmux("kill-server");
+    await poll(() => !isAlive(claude), 100, 30_000);
+  }
+
   await until(/❯/);
-  return { screen, press, until, choose, say, close: () => tmux("kill-server") };
+  return { screen, press, until, choose, say, close };
 }
