@@ -19,26 +19,23 @@ export async function withTargetInReach(plan: RunPlan, hostAsks: boolean): Promi
   const program = client?.program;
   if (settings.mode !== "improve" || !program?.protects) return plan;
   const inScope = (await visibleFiles(repository.root)).filter(matcherFor(settings.scope));
-  const guarded = inScope.filter(program.protects);
-  const copyable = guarded.filter(isInstructionFile);
-  if (settings.on_copy && copyable.length > 0) return onCopy(plan);
+  if (settings.on_copy && inScope.filter(isInstructionFile).some(program.protects)) return onCopy(plan);
 
   const target = inScope.filter(matcherFor([folderGlob(settings.target)]));
-  const isOutOfReach = target.length > 0 && target.every(program.protects);
-  const protects = `${program.title} protects ${listSome(guarded, 3)}`;
+  if (target.length === 0 || !target.every(program.protects)) return plan;
+  const isCopyable = target.some(isInstructionFile);
+  const protects = `${program.title} protects ${listSome(target, 3)}`;
   const onCopyWay =
     "--on-copy (in a workflow, `onCopy: true`): the fixer then edits a copy, and you get a patch and a branch to apply yourself";
   if (hostAsks && client?.onHost) {
-    if (!isOutOfReach) return plan;
     const note = `${protects}, so it will ask you before each edit, and the run waits for your answer.`;
-    return { ...plan, notes: [...notes, copyable.length > 0 ? `${note} To walk away, use ${onCopyWay}.` : note] };
+    return { ...plan, notes: [...notes, isCopyable ? `${note} To walk away, use ${onCopyWay}.` : note] };
   }
-  if (!isOutOfReach) return plan;
   const asking =
     "Run it in an interactive Claude Code session with Claude as the fixer, where you answer for each edit";
   throw new InputError(
     `${protects}, and refuses those edits when nobody can be asked. No agent was called.`,
-    copyable.length > 0
+    isCopyable
       ? `${asking}. Or add ${onCopyWay}.`
       : `${asking}. Settings, hooks and MCP files are never fixed on a copy.`,
   );

@@ -202,6 +202,8 @@ test("an installed skill may read its own files, and no others outside the tree"
 test("a reviewer cannot write by redirection or file commands, even where the user allows the shell", async () => {
   const repo = makeRepo(FLAWED);
   const commands = ["node -p 6*7", "echo changed > sum.js", "rm sum.js", "sed -i s/-/+/ sum.js", "touch new.js"];
+  const outside = makeFolder();
+  commands.push(`touch ${outside.path("a")}`, `echo new > ${outside.path(".b")}`);
   const model = await scriptClaude(inTurn(...commands.map((command) => useTool("Bash", { command })), answer(REVIEW)));
   const settings = makeFolder({ "settings.json": JSON.stringify({ permissions: { allow: ["Bash", "Edit"] } }) });
   vi.stubEnv("CLAUDE_CONFIG_DIR", settings.root);
@@ -209,6 +211,7 @@ test("a reviewer cannot write by redirection or file commands, even where the us
   await ask(claude, repo.root);
 
   expect(model.requests.at(-1).toolResults[0].text).toBe("42");
+  expect([outside.exists("a"), outside.exists(".b")]).toEqual([false, false]);
   expect(repo.git("status", "--porcelain")).toBe("");
 });
 

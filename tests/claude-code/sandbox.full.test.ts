@@ -51,6 +51,28 @@ test("/code-improver:review reviews the user's change, and only that, from a san
   );
 });
 
+test("so does /code-improver:plan, and its ending is announced once", async () => {
+  const repo = makeRepo({ ".code-improver.yaml": "notify: cat >> .git/heard\n" });
+  const model = obedientModel({
+    write: () => [useTool("Write", { file_path: repo.path("PLAN.md"), content: "# Plan\n" })],
+  });
+  const anthropic = await startAnthropic((request) =>
+    "StructuredOutput" in request.tools
+      ? useTool("StructuredOutput", { findings: [], rulings: [] })
+      : model.script(request),
+  );
+  onTestFinished(anthropic.close);
+
+  const { result } = await runClaude("/code-improver:plan --skip-interview --rounds 1 --reviewer claude coupons", {
+    cwd: repo.root,
+    env: hostEnv({ anthropic }),
+    args: ["--plugin-dir", projectRoot, "--allowedTools", "Edit(PLAN.md)", ...SANDBOXED],
+  });
+
+  expect(result.result).toMatch(/^Summary\. Converged/);
+  expect(JSON.parse(repo.read(".git/heard"))).toMatchObject({ converged: true, changed_files: ["PLAN.md"] });
+});
+
 test("the Stop hook runs no unapproved command that a sandboxed shell could have put in the ledger", async () => {
   const repo = makeRepo(FLAWED);
   const marks = makeFolder();

@@ -21,7 +21,7 @@ import {
   writeRunner,
 } from "./runner-files.ts";
 
-// Claude Code passes on no more than 10,000 characters of what a hook says.
+// The first step is a command's output, which Claude Code cuts if it is long.
 const PROMPT_CHARS = 7000;
 const FINDINGS_CHARS = 4000;
 const QUESTION_CHARS = 4000;
