@@ -32,9 +32,15 @@ export function advance(ledger: Ledger, seen: Observation): void {
     else if (next?.outcome !== "converged" || !haltOnUnread(ledger, seen.target)) run.ending ??= next;
   }
   if (run.pending.length > 0) return;
-  listUnread(ledger, seen.target);
+  takeStock(ledger, seen);
   if (run.settings.branch && !run.done.includes("publish")) issue(ledger, [{ kind: "publish" }]);
   else finish(ledger);
+}
+
+/** What a result needs to know of the final tree. It comes before publishing, since a pull request gives the result. */
+export function takeStock(ledger: Ledger, seen: Observation): void {
+  listUnread(ledger, seen.target);
+  discountFixes(ledger);
 }
 
 export function finish(ledger: Ledger): void {
@@ -42,7 +48,6 @@ export function finish(ledger: Ledger): void {
   run.pending = [];
   run.reviewing = null;
   run.ended_at = run.updated_at;
-  discountFixes(ledger);
   ledger.result = resultOf(ledger);
   run.unread_files = [];
   if (ledger.result.converged) ledger.series.ended = true;

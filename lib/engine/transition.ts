@@ -1,8 +1,8 @@
-import { advance, finish } from "./advance.ts";
+import { advance, finish, takeStock } from "./advance.ts";
 import { applyReply } from "./apply-reply.ts";
 import { trackEdits } from "./findings/track-edits.ts";
-import { listUnread } from "./parts/coverage.ts";
 import { haltOnBudget } from "./rounds/budget.ts";
+import { cutPublishingShort } from "./rounds/failures.ts";
 import { trackFix } from "./rounds/fix-round.ts";
 import { guard } from "./rounds/guard.ts";
 import { closeReview } from "./rounds/review-round.ts";
@@ -48,13 +48,12 @@ export function transition(before: Ledger, event: Event, circumstances: Circumst
   obey(ledger, circumstances);
 
   if (event.kind === "stop") {
-    // A run that was only publishing its outcome keeps that outcome.
-    if (task?.work.kind === "publish") note(ledger, event.message);
+    if (task?.work.kind === "publish") cutPublishingShort(ledger, event.reason, event.message);
     else halt(ledger, event.reason, event.message);
     if (event.reason === "cancelled") run.signal = "user_canceled";
     if (event.reason === "force-done") run.signal = "force_done";
     closeReview(ledger, seen);
-    listUnread(ledger, seen.target);
+    takeStock(ledger, seen);
     finish(ledger);
   } else if (task) {
     account(ledger, task, event.usage);

@@ -18,7 +18,10 @@ export function applyAudit(ledger: Ledger, { cheats, awaitsListing = false }: Au
   for (const finding of findingsOf(ledger)) {
     if (finding.origin !== "audit" || standing.has(finding)) continue;
     // While a check is red nothing is green by cheating, but the edit may well be there still.
-    if (!canJudgeTests && needsChecks(finding) && isStillChanged(ledger, finding.file)) continue;
+    if (!canJudgeTests && needsChecks(finding) && isStillChanged(ledger, finding.file)) {
+      if (isChangedTest(finding)) seekRuling(ledger, finding, true);
+      continue;
+    }
     if (finding.change) finding.change.stands_in = null;
     if (!isUnsettled(finding)) continue;
     remember(ledger, finding, "resolved", AUDIT, "It no longer stands.");
@@ -32,7 +35,7 @@ export function needsChecks(finding: Finding): boolean {
 }
 
 function fileCheat(ledger: Ledger, cheat: Cheat): Finding {
-  const { fingerprint, why = "", wasRed: _, ...facts } = cheat;
+  const { fingerprint, why = "", wasRed, ...facts } = cheat;
   const known = findBySubject(ledger, "audit", fingerprint);
   const isSameEdit = known !== undefined && isUnsettled(known);
   const accepted = known && isAccepted(ledger, known) ? known : undefined;
@@ -41,8 +44,11 @@ function fileCheat(ledger: Ledger, cheat: Cheat): Finding {
       ? accepted
       : fileFoundByCode(ledger, { ...facts, origin: "audit", severity: "critical", subject: fingerprint }, AUDIT);
   if (cheat.class.endsWith("-test"))
-    finding.change = { ...(accepted?.change ?? { why, accepted: false }), stands_in: ledger.series.id };
-  if (isChangedTest(finding)) seekRuling(ledger, finding, cheat, isSameEdit);
+    finding.change = {
+      ...(accepted?.change ?? { why, accepted: false, was_red: wasRed }),
+      stands_in: ledger.series.id,
+    };
+  if (isChangedTest(finding)) seekRuling(ledger, finding, isSameEdit);
   return finding;
 }
 

@@ -1,5 +1,4 @@
 import { ask } from "../questions/ask.ts";
-import type { Cheat } from "../state/check-facts.ts";
 import { type Finding, isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { decisionsInForce, findingsOf } from "../state/queries.ts";
@@ -31,12 +30,13 @@ export function isAccepted({ series }: Ledger, { status, change, series: filedIn
   return status === "wont-fix" || (status === "resolved" && change.accepted && filedIn === series.id);
 }
 
-/** Has the reviewer or the user asked about a change that the audit has just filed. */
-export function seekRuling(ledger: Ledger, finding: Finding, { wasRed }: Cheat, isSameEdit: boolean): void {
+/** Has the reviewer or the user asked about a change that the audit has just filed or left standing. */
+export function seekRuling(ledger: Ledger, finding: Finding, isSameEdit: boolean): void {
   if (finding.status !== "open" || finding.standing === "demanded") return;
   // A decision in words is the reviewer's to apply.
   const last = finding.history.findLast(({ event }) => event === "parked" || event === "decided");
   const isAnswered = isSameEdit && last?.event === "decided";
+  const wasRed = finding.change?.was_red;
   const why = wasRed ? WAS_RED : ledger.run.settings.checks.test_changes === "ask" ? ALWAYS_ASKED : null;
   if (why && !isAnswered) ask(ledger, finding, "changed-test", why);
   else if (!isSameEdit) ledger.run.awaiting_rulings = true;

@@ -37,13 +37,18 @@ interface Pass {
  * The known finding that each of one reviewer's reports is about. A finding answers to one report at most, so that
  * two defects on one line stay two, and the surest kinds of match are made first.
  */
-export function recognise(ledger: Ledger, heard: Heard, seen: Observation): Map<Report, Finding> {
+export function recognise(
+  ledger: Ledger,
+  heard: Heard,
+  panel: readonly Heard[],
+  seen: Observation,
+): Map<Report, Finding> {
   const matches = new Map<Report, Finding>();
   for (const report of heard.findings) {
     const named = report.id === undefined ? undefined : findingById(ledger, report.id);
     if (named) matches.set(report, named);
   }
-  for (const { among, keyOf, fits = () => true } of passesFor(ledger, heard, seen)) {
+  for (const { among, keyOf, fits = () => true } of passesFor(ledger, heard, panel, seen)) {
     const taken = new Set(matches.values());
     const free = groupBy(
       among.filter((finding) => !taken.has(finding)),
@@ -60,7 +65,7 @@ export function recognise(ledger: Ledger, heard: Heard, seen: Observation): Map<
   return matches;
 }
 
-function passesFor(ledger: Ledger, heard: Heard, seen: Observation): Pass[] {
+function passesFor(ledger: Ledger, heard: Heard, panel: readonly Heard[], seen: Observation): Pass[] {
   const all = findingsOf(ledger).filter(isFromReview);
   const known = [...all.filter(isUnsettled), ...all.filter((finding) => !isUnsettled(finding))];
   const standing = known.filter((finding) => {
@@ -75,7 +80,9 @@ function passesFor(ledger: Ledger, heard: Heard, seen: Observation): Pass[] {
   const rewritten = known.filter((finding) => finding.rewritten && hasLine(finding));
 
   // Where a fix rewrote the line, a report there is the same finding only if nobody says the old one is gone.
-  const ruledResolved = new Set(heard.rulings?.filter(({ ruling }) => ruling === "resolved").map(({ id }) => id));
+  // In a split review that ruling may come from another of the reviewer's calls.
+  const rulings = panel.flatMap((call) => (call.name === heard.name && call.rulings) || []);
+  const ruledResolved = new Set(rulings.filter(({ ruling }) => ruling === "resolved").map(({ id }) => id));
   const held = rewritten.filter((finding) => isUnsettled(finding) && !ruledResolved.has(finding.id));
   const accepted = rewritten.filter(({ status }) => status === "wont-fix");
   const inRange = ({ line }: Report, finding: Finding) => line >= finding.line && line <= finding.end_line;

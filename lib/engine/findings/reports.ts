@@ -1,7 +1,8 @@
+import { clip, oneLine, shellWord } from "../../text.ts";
 import { type Finding, isFromReview, isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Observation } from "../state/observation.ts";
-import { addFinding, reopen } from "../state/record.ts";
+import { addFinding, note, reopen } from "../state/record.ts";
 import type { Report } from "../state/replies.ts";
 import type { Heard } from "../state/run.ts";
 import { atLeast, higher } from "../state/severity.ts";
@@ -10,6 +11,7 @@ import { traceReport } from "./introduced.ts";
 import { headingAbove, wasWritten } from "./lines.ts";
 
 const REVIEWS_BEFORE_LATE_BAR = 2;
+const TITLE_CHARS = 160;
 
 export interface Filed {
   /** Every finding that a reviewer listed in this review. */
@@ -21,7 +23,7 @@ export interface Filed {
 export function fileReports(ledger: Ledger, panel: readonly Heard[], seen: Observation): Filed {
   const filed: Filed = { listed: new Set(), created: [] };
   for (const heard of panel) {
-    const known = recognise(ledger, heard, seen);
+    const known = recognise(ledger, heard, panel, seen);
     // A first reading has no earlier one to compare with.
     const mayTrace = !heard.is_first;
     for (const report of heard.findings) {
@@ -62,7 +64,10 @@ function fileNew(ledger: Ledger, heard: Heard, report: Report, seen: Observation
 /** Whether a report of a known finding counts. One that was closed is opened again, unless its closure binds. */
 function admit(ledger: Ledger, finding: Finding, heard: Heard, report: Report): boolean {
   if (isUnsettled(finding)) return true;
-  if (finding.status === "wont-fix") return false;
+  if (finding.status === "wont-fix") {
+    noteOtherWords(ledger, finding, report);
+    return false;
+  }
   if (finding.status === "rejected") {
     ledger.run.refiled_after_verdict += 1;
     if (!finding.rewritten && !report.new_evidence?.trim()) return false;
@@ -73,6 +78,15 @@ function admit(ledger: Ledger, finding: Finding, heard: Heard, report: Report): 
   finding.reporters = [];
   reopen(ledger, finding, heard.name, report.new_evidence?.trim() || `Reported again: ${report.title}`);
   return true;
+}
+
+/** Code cannot tell a new wording from a new defect, so it neither wakes the user nor keeps the report from them. */
+function noteOtherWords(ledger: Ledger, finding: Finding, { id, title }: Report): void {
+  if (id === finding.id || title.toLowerCase() === finding.title.toLowerCase()) return;
+  note(
+    ledger,
+    `Taken for a finding that you accepted: "${clip(oneLine(title), TITLE_CHARS)}". If it is another defect, run \`code-improver decide ${shellWord(finding.id)} reopen\`.`,
+  );
 }
 
 function describe(finding: Finding, { class: kind, title, evidence, suggestion }: Report): void {

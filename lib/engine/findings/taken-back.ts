@@ -1,7 +1,7 @@
 import { ask } from "../questions/ask.ts";
 import type { Finding } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
-import { findingsByIds } from "../state/queries.ts";
+import { findingsByIds, findingsOf } from "../state/queries.ts";
 import { LOOP, reopen, unpark } from "../state/record.ts";
 import { editsBehind } from "./introduced.ts";
 
@@ -30,6 +30,17 @@ export function acceptTakingBack(ledger: Ledger, batch: readonly Finding[]): voi
     // The tests that proved those fixes go with them, and are guarded again from here on.
     const touched = new Set(edits.flatMap(({ paths }) => paths));
     for (const pin of series.proven_pins) if (touched.has(pin.path)) pin.edits = series.edits.length;
+  }
+}
+
+/** A take-back that is itself rolled back leaves the fix in the tree, to be ruled on again, and nothing to ask. */
+export function forgetTakingBack(ledger: Ledger, blocker: Finding): void {
+  if (!blocker.taken_back) return;
+  delete blocker.taken_back;
+  for (const finding of findingsOf(ledger)) {
+    if (finding.parked?.kind !== "taken-back" || finding.parked.said?.id !== blocker.id) continue;
+    unpark(finding);
+    ledger.run.awaiting_rulings = true;
   }
 }
 

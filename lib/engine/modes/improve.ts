@@ -37,7 +37,7 @@ export function nextInImprove(ledger: Ledger, target?: Target): Next {
       ledger,
       `NOT converged: ${plural(blockers.length, "blocker")} left after ${plural(run.fix_rounds, "fix round")}. Run again to carry on.`,
     );
-    return { outcome: "capped" };
+    return haltOnUnread(ledger, target) ? null : { outcome: "capped" };
   }
 
   if (haltOnUndeclared(ledger) || haltOnUnread(ledger, target)) return null;

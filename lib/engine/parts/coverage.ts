@@ -1,5 +1,6 @@
 import { listSome, plural } from "../../text.ts";
 import type { Ledger } from "../state/ledger.ts";
+import { unsettledBlockers } from "../state/queries.ts";
 import type { Target } from "../state/reading.ts";
 import { halt, note } from "../state/record.ts";
 import { panelOf } from "./panel.ts";
@@ -22,11 +23,8 @@ export function haltOnUnread(ledger: Ledger, target: Target | undefined): boolea
     unread > (target?.oversized.length ?? 0)
       ? "Run again to read on, or raise --max-parts."
       : "Split the change, or mark files that a program wrote as linguist-generated in the base's .gitattributes.";
-  halt(
-    ledger,
-    "budget",
-    `No blocker in what was read, but ${plural(unread, "file was", "files were")} NOT READ. ${remedy}`,
-  );
+  const lead = unsettledBlockers(ledger).length === 0 ? "No blocker in what was read, but " : "";
+  halt(ledger, "budget", `${lead}${plural(unread, "file was", "files were")} NOT READ. ${remedy}`);
   return true;
 }
 

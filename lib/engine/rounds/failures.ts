@@ -19,8 +19,7 @@ export function handleFailure(ledger: Ledger, task: Task, { cause, message }: Fa
   if (work.kind === "setup" && blameFixForSetup(ledger, message)) return;
   if (!isAgentWork(work)) {
     const problem = `The ${work.kind} step failed: ${message}`;
-    // The outcome is settled by then, and the commits are safe on their branch.
-    if (work.kind === "publish") note(ledger, problem);
+    if (work.kind === "publish") cutPublishingShort(ledger, "task-failed", problem);
     else halt(ledger, "task-failed", problem);
     return;
   }
@@ -53,6 +52,13 @@ export function handleFailure(ledger: Ledger, task: Task, { cause, message }: Fa
   } else {
     halt(ledger, reasonFor(work, cause), problem);
   }
+}
+
+/** The outcome stands, unless it says that a fix is done: only this step finds out whether the branch holds all of it. */
+export function cutPublishingShort(ledger: Ledger, reason: HaltReason, message: string): void {
+  note(ledger, message);
+  if (ledger.run.ending?.outcome !== "converged" || ledger.series.changed.length === 0) return;
+  halt(ledger, reason, "The fixes passed review, but the branch may not hold all of them yet. Run again to finish it.");
 }
 
 function reasonFor(work: AgentWork, cause: Failure["cause"]): HaltReason {

@@ -2,7 +2,7 @@ import { groupBy } from "../findings/identity.ts";
 import { causeOf } from "../findings/introduced.ts";
 import { takePins } from "../findings/proofs.ts";
 import { demandPins, excusePins } from "../findings/required-pins.ts";
-import { acceptTakingBack, mayGoBack } from "../findings/taken-back.ts";
+import { acceptTakingBack, forgetTakingBack, mayGoBack } from "../findings/taken-back.ts";
 import { traceFixes } from "../findings/track-edits.ts";
 import { ask } from "../questions/ask.ts";
 import { isModel } from "../state/agent-spec.ts";
@@ -128,14 +128,16 @@ export function forgetFixRound(ledger: Ledger): void {
   const fix = latestRound(ledger)?.fix;
   if (!fix) return;
   fix.rolled_back = true;
+  run.awaiting_rulings = false;
   for (const finding of findingsByIds(ledger, fix.ids)) {
-    if (finding.verdict?.verdict !== "fixed") continue;
+    if (finding.verdict?.verdict !== "fixed" && !finding.taken_back) continue;
+    forgetTakingBack(ledger, finding);
     finding.verdict = finding.trace = null;
     finding.needs_pin &&= finding.proof !== null;
     remember(ledger, finding, "rolled-back", "the checks", run.setback ?? "");
   }
   run.setback = null;
-  run.awaiting_rulings = pendingBlockers(ledger).some(({ verdict }) => verdict !== null);
+  run.awaiting_rulings ||= pendingBlockers(ledger).some(({ verdict }) => verdict !== null);
   run.awaiting_proof = [];
   run.relocated = [];
   run.checked_tree = run.audited_tree = run.committed_tree = run.current.tree;

@@ -105,7 +105,13 @@ export const findingSchema = z.object({
   taken_back: z.boolean().optional(),
   /** For an edit to a test: the reason given, whether the reviewer accepted it, and the series whose tree holds it. */
   change: z
-    .object({ why: z.string(), accepted: z.boolean(), stands_in: z.string().nullable() })
+    .object({
+      why: z.string(),
+      accepted: z.boolean(),
+      stands_in: z.string().nullable(),
+      /** The test was failing at the start. */
+      was_red: z.boolean().optional(),
+    })
     .nullable()
     .default(null),
   /** What the fixer last said of its fix. */

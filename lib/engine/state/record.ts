@@ -94,6 +94,8 @@ export function reopen(ledger: Ledger, finding: Finding, by: string, why: string
   finding.series = ledger.series.id;
   finding.open_on = ledger.run.current.tree;
   finding.parked = finding.verdict = finding.before_fix = finding.trace = finding.proof = null;
+  // A pin that held it open has gone with its proof, and could no longer be withdrawn.
+  finding.needs_pin &&= ledger.run.settings.checks.require_pins;
   delete finding.claimed;
   delete finding.discount;
   for (const decision of ledger.decisions)
