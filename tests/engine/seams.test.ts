@@ -64,7 +64,10 @@ describe("a pin that does not bite", () => {
 
 describe("taking a fix back", () => {
   it("is not told to the user once that has itself been rolled back", () => {
-    const world = checked({ branch: true }).edit("two", "2").fix().check(true).audit().done("commit");
+    const world = begin({ check: ["test"], branch: true })
+      .check(true)
+      .review([report(2), report(6)]);
+    world.edit("two", "2").edit("six", "6").fix().check(true).audit().done("commit");
     world
       .review([broke(2)])
       .edit("2", "two")
