@@ -74,7 +74,9 @@ export async function planImprove(request: ImproveRequest, work: Work): Promise<
     subfolder,
     globs: [typedScope, protect].flatMap((globs) => normaliseGlobs(root, globs)).concat(test_files),
   };
-  const notes = [...(await checkScope(root, found !== null, scope, typed)), ...checkFolderNotes(subfolder, options)];
+  // A change's own scope is no slip of the user's: it matches nothing where the change deletes a folder.
+  const toCheck = scope === entryScope ? ["**"] : scope;
+  const notes = [...(await checkScope(root, found !== null, toCheck, typed)), ...checkFolderNotes(subfolder, options)];
 
   const gitDir = join(root, ".git");
   const repository = found ?? (request.preview ? { root, gitDir, commonDir: gitDir } : await initRepository(root));

@@ -12,10 +12,10 @@ import { trackedFiles } from "../system/git/listings.ts";
 import { abbreviatedBranch } from "../system/git/refs.ts";
 import { findRepository } from "../system/git/repository.ts";
 import { listSome } from "../text.ts";
-import { readConfig } from "./config/read-config.ts";
 import { type ImproveRequest, planImprove } from "./plan-improve.ts";
 import type { RunPlan } from "./run-plan.ts";
-import { flagsOf } from "./settings.ts";
+import { normaliseGlobs } from "./scope-input.ts";
+import { branchOptions, flagsOf } from "./settings.ts";
 import { baseOfChange } from "./targets/base.ts";
 import { ownFiles } from "./targets/changed-paths.ts";
 import { scopeOfChange } from "./targets/pr-scope.ts";
@@ -48,9 +48,9 @@ export async function planPr(request: PrRequest): Promise<RunPlan> {
   const open = ledger && !ledger.series.ended && !request.fresh ? ledger : undefined;
 
   const given = { ...request.options, ...(request.against && { base: request.against }) };
-  const options = { ...(await readConfig(root)), ...given };
+  const { options, notes } = await branchOptions(root, request);
   const withUncommitted = !options.branch || options.with_uncommitted === true || tookWorkAlong(open);
-  const base = await baseOfChange(root, options.base, withUncommitted);
+  const base = await baseOfChange(root, given.base ?? options.base, withUncommitted);
   if (base.isCurrent)
     throw new InputError(
       `You are on the base branch, ${base.ref}.`,
@@ -61,7 +61,7 @@ export async function planPr(request: PrRequest): Promise<RunPlan> {
   const { changed, untracked } = await ownFiles(root, base.mergeBase, {
     withUncommitted,
     notTheUsers,
-    protect: options.protect ?? [],
+    protect: normaliseGlobs(root, options.protect ?? []),
   });
   if (changed.length === 0)
     throw new InputError(
@@ -90,7 +90,12 @@ export async function planPr(request: PrRequest): Promise<RunPlan> {
     },
     "branch",
   );
-  return { ...plan, out, change: { base: base.commit, paths: changed }, notes: [...base.notes, ...plan.notes] };
+  return {
+    ...plan,
+    out,
+    change: { base: base.commit, paths: changed },
+    notes: [...base.notes, ...notes, ...plan.notes],
+  };
 }
 
 function tookWorkAlong(open: Ledger | undefined): boolean {

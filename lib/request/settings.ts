@@ -8,8 +8,9 @@ import { shellWord } from "../text.ts";
 import { CONFIG_FILE, type Options } from "./config/options.ts";
 import { readConfig } from "./config/read-config.ts";
 import { isMeantFor } from "./model-owner.ts";
+import { branchConfig } from "./trust/branch-config.ts";
 import { commandsIn, untrustedCommands } from "./trust/trust.ts";
-import { trustedCommit, type Work } from "./trust/trusted-commit.ts";
+import { committedConfig, type Trusted, trustedCommit, type Work } from "./trust/trusted-commit.ts";
 
 export interface Approval {
   /** Commands that the user approved for this run, at Claude Code's own prompt. */
@@ -25,22 +26,44 @@ export interface GivenOptions extends Approval {
 }
 
 /** The config with what was given on top. A command that the user did not give is refused here, before anything runs. */
-export async function loadOptions(
-  root: string,
-  { options: given, source, approved = [], preview }: GivenOptions,
-  work: Work,
-): Promise<Options> {
-  const config = await readConfig(root);
+export async function loadOptions(root: string, request: GivenOptions, work: Work): Promise<Options> {
+  const { options: given } = request;
+  const trusted = await trustedCommit(root, work, typedIn(request));
+  const config = work === "branch" ? (await branchConfig(root, trusted, given)).config : await readConfig(root);
   const options = { ...config, ...given, finalize: { ...config.finalize, ...given.finalize } };
-  const typed = source === "flags" ? given : {};
-  const wanted = commandsIn(options).filter((command) => ![...commandsIn(typed), ...approved].includes(command));
-  if (wanted.length === 0 || preview) return options;
-  const trusted = await trustedCommit(root, work, typed);
+  await assertApproved(root, options, request, trusted, work);
+  return options;
+}
+
+/** A branch's options before any approval, to find its change by, and notes on what its own config alters. */
+export async function branchOptions(root: string, request: GivenOptions) {
+  const trusted = await trustedCommit(root, "branch", typedIn(request));
+  const { config, notes } = await branchConfig(root, trusted, request.options);
+  return { options: { ...config, ...request.options }, notes };
+}
+
+function typedIn({ options, source }: GivenOptions): Options {
+  return source === "flags" ? options : {};
+}
+
+/** Refuses a command in the options that is neither typed, approved, nor in the trusted commit's config. */
+export async function assertApproved(
+  root: string,
+  options: Options,
+  request: GivenOptions,
+  trusted: Trusted | null,
+  work: Work,
+): Promise<void> {
+  if (request.preview) return;
+  const typed = typedIn(request);
+  const known = [...commandsIn(typed), ...(request.approved ?? [])];
+  const wanted = commandsIn(options).filter((command) => !known.includes(command));
   const untrusted = await untrustedCommands(root, wanted, trusted?.commit ?? null);
-  if (untrusted.length === 0) return options;
+  if (untrusted.length === 0) return;
   const otherBase =
     work === "branch" &&
-    options.base !== typed.base &&
+    typed.base === undefined &&
+    (options.base ?? (await committedConfig(root, "HEAD")).base) !== undefined &&
     "A base's config counts only if you type that base on the command line. ";
   throw new InputError(
     `These would be run for you, but come from neither a flag nor ${CONFIG_FILE} as committed at ${trusted?.ref ?? "a default branch"}: ${untrusted.map((command) => JSON.stringify(command)).join(", ")}.`,

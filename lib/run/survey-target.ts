@@ -6,7 +6,7 @@ import { formatSpec } from "../engine/state/agent-spec.ts";
 import type { Ledger, Memory } from "../engine/state/ledger.ts";
 import type { Observation } from "../engine/state/observation.ts";
 import type { Target } from "../engine/state/reading.ts";
-import { matcherFor } from "../engine/state/scope.ts";
+import { literalGlob, matcherFor } from "../engine/state/scope.ts";
 import type { Settings } from "../engine/state/settings.ts";
 import type { Snapshot } from "../engine/state/tree-facts.ts";
 import { describeLeftOut, isBinary, machineWritten, writtenByName } from "../request/parts/left-out.ts";
@@ -115,8 +115,9 @@ async function filesOfTarget(
     ({ path }) => (inChange?.has(path) ?? true) && !HOST_APPROVALS.test(path),
   );
   const [inScope, isProtected] = [matcherFor(settings.scope), protectedBy(settings.protect)];
-  // A scope that lies wholly elsewhere, such as in the tests, does not narrow what is read.
-  const narrows = listed.some(({ path }) => inScope(path));
+  // The scope limits edits, not reading. But a target must be a folder, so a scope of named files is how to ask for those alone.
+  const names = new Set(listed.flatMap(({ path }) => [path, literalGlob(path)]));
+  const narrows = changed === null && settings.scope.every((glob) => names.has(glob));
   const reasonFor = ({ path, object, isLink }: ListedFile): File["why"] => {
     if (isProtected(path)) return "protected";
     if (narrows && !inScope(path)) return "scope";

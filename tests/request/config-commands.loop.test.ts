@@ -55,10 +55,13 @@ it("lets flags win over the config, and refuses a bad config with its line", asy
   });
 });
 
-it("has a flag for every config key", async () => {
-  const { stdout } = await cli(".", ["pr", "--help"]);
+it.each([
+  ["pr", ["verify"]],
+  ["review", []],
+])("%s has a flag for every config key but %j", async (command, without) => {
+  const { stdout } = await cli(".", [command, "--help"]);
   const keys = Object.keys(optionsSchema.shape).filter((key) => key !== "finalize");
-  expect(keys.filter((key) => !stdout.includes(`--${key.replaceAll("_", "-")} `))).toEqual([]);
+  expect(keys.filter((key) => !stdout.includes(`--${key.replaceAll("_", "-")} `))).toEqual(without);
 });
 
 it("init proposes the project's own test command, and overwrites nothing", async () => {

@@ -50,8 +50,9 @@ export function scripted(behave, data = null) {
   const requests = () =>
     existsSync(log)
       ? readFileSync(log, "utf8")
-          .trim()
           .split("\n")
+          // What follows the last line break is still being written.
+          .slice(0, -1)
           .map((one) => JSON.parse(one))
       : [];
   return { spec: `command:${line}`, line, requests };

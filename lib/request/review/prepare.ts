@@ -11,7 +11,6 @@ import { protectedBy } from "../../system/snapshots/protect.ts";
 import type { Repository } from "../../system/snapshots/types.ts";
 import { clip, listSome, paragraphs } from "../../text.ts";
 import type { Options } from "../config/options.ts";
-import { readConfig } from "../config/read-config.ts";
 import { earlierLedger } from "../earlier-ledger.ts";
 import { readIntent, trustedBase } from "../intent.ts";
 import { modeOptions, withReviewer } from "../mode-options.ts";
@@ -19,7 +18,7 @@ import { notesOnModels } from "../model-owner.ts";
 import { notesOnNotUtf8 } from "../not-utf8.ts";
 import { describeLeftOut } from "../parts/left-out.ts";
 import type { RunPlan } from "../run-plan.ts";
-import { assertNotEmptyDecision, flagsOf, type GivenOptions, settingsFrom } from "../settings.ts";
+import { assertNotEmptyDecision, branchOptions, flagsOf, type GivenOptions, settingsFrom } from "../settings.ts";
 import { baseOfChange } from "../targets/base.ts";
 import { type Change, type Range, readChange } from "./change.ts";
 import { fetchPullRequest } from "./fetch.ts";
@@ -81,8 +80,8 @@ function partSizeOf(options: Options): number {
 }
 
 async function localWork(root: string, request: ReviewRequest): Promise<Subject> {
-  const named = request.options.base ?? (await readConfig(root)).base;
-  const base = await baseOfChange(root, named);
+  const { options, notes } = await branchOptions(root, request);
+  const base = await baseOfChange(root, options.base);
   const branch = (await abbreviatedBranch(root)) ?? "HEAD";
   const log = await subjectsSince(root, base.mergeBase);
   return {
@@ -94,7 +93,7 @@ async function localWork(root: string, request: ReviewRequest): Promise<Subject>
     range: { base: base.commit, mergeBase: base.mergeBase, head: null },
     options: await modeOptions(root, "review", request, "branch"),
     listed: [],
-    notes: base.notes,
+    notes: [...base.notes, ...notes],
   };
 }
 
@@ -111,9 +110,8 @@ async function pullRequest(root: string, given: string, request: ReviewRequest):
     topic,
     description: paragraphs([topic, pull.body]),
     range,
-    options: await optionsForPullRequest(root, range.base, options),
+    ...(await optionsForPullRequest(root, range, request)),
     listed: pull.files?.map(({ path }) => path) ?? [],
-    notes: [],
   };
 }
 
@@ -128,7 +126,7 @@ function nothingToReview(topic: string, { leftOut }: Change): InputError {
 
 async function planOf(repository: Repository, request: ReviewRequest, subject: Subject, change: Change) {
   const { topic, range } = subject;
-  const { base, reviewer, focus, spec, verify } = request.options;
+  const { base, reviewer, focus, spec, verify, split, part_size, max_parts } = request.options;
   const untrusted = range.head !== null;
   const trusted = untrusted ? range.base : await trustedBase(repository.root, request);
   const warnings = untrusted ? checkCommands(subject.options, request, change.paths) : [];
@@ -154,7 +152,7 @@ async function planOf(repository: Repository, request: ReviewRequest, subject: S
     resume: [
       "review",
       ...(request.pull === undefined ? [] : [request.pull]),
-      ...flagsOf({ base, reviewer, focus, spec, verify }),
+      ...flagsOf({ base, reviewer, focus, spec, verify, split, part_size, max_parts }),
     ],
     ...(await readIntent({ ...request, root: repository.root, trusted }, options)),
   });

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { parseSpec } from "../../agents/parse-spec.ts";
 import { InputError } from "../../errors.ts";
+import { isAncestor, mergeBaseOf } from "../../system/git/refs.ts";
 import { blanksFor, CONFIG_FILE, type Options } from "../config/options.ts";
 import { readConfig } from "../config/read-config.ts";
 import { normaliseGlobs } from "../scope-input.ts";
-import type { GivenOptions } from "../settings.ts";
+import { assertApproved, type GivenOptions } from "../settings.ts";
 
 /** A plugin can start programs of its own, and the folder may be the pull request's. */
 export function checkPluginFolders({ options, source }: GivenOptions): void {
@@ -16,11 +17,23 @@ export function checkPluginFolders({ options, source }: GivenOptions): void {
 }
 
 /** The pull request may be what is checked out, so the config is the base's. */
-export async function optionsForPullRequest(root: string, base: string, given: Options): Promise<Options> {
-  // A plugin folder named there would be read from the checkout.
-  const { plugin_dir: _, ...config } = await readConfig(root, base);
-  const options = { ...config, ...given, ...blanksFor("review") };
-  return { ...options, protect: normaliseGlobs(root, options.protect ?? []) };
+export async function optionsForPullRequest(
+  root: string,
+  { base, head }: { base: string; head: string },
+  request: GivenOptions,
+): Promise<{ options: Options; notes: string[] }> {
+  // A plugin folder named there would be read from the checkout, and so would a script that notifies.
+  const { plugin_dir: _, notify, ...config } = await readConfig(root, base);
+  const shared = notify === undefined ? null : await mergeBaseOf(root, "HEAD", head);
+  const isCheckedOut = shared !== null && !(await isAncestor(root, shared, base));
+  const options = { ...config, ...(!isCheckedOut && { notify }), ...request.options, ...blanksFor("review") };
+  // Reviewers have the stricter rule of `checkCommands`.
+  await assertApproved(root, { ...options, reviewer: [] }, request, { ref: "the base", commit: base }, "branch");
+  const leftOut = `The pull request is checked out here, so the config's notify command could run its code and is left out. Type --notify to have it run.`;
+  return {
+    options: { ...options, protect: normaliseGlobs(root, options.protect ?? []) },
+    notes: isCheckedOut && options.notify === undefined ? [leftOut] : [],
+  };
 }
 
 /**

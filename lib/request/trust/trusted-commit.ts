@@ -7,7 +7,7 @@ import { type Base, resolveBase } from "../targets/base.ts";
 /** What a run looks at: the user's own checkout, or a branch's change, whose commits may be anyone's. */
 export type Work = "checkout" | "branch";
 
-type Trusted = Pick<Base, "ref" | "commit">;
+export type Trusted = Pick<Base, "ref" | "commit">;
 
 /**
  * The commit whose config may name commands; null if there is none. For a branch it is the base that the user typed,
