@@ -9,7 +9,7 @@ const [NO_WRAP, WRAP] = ["\u001b[?7l", "\u001b[?7h"];
 const MOST_CALLS_SHOWN = 6;
 
 /** The stage, with how much of a review of several calls is done, and then each task under way with its own time. */
-function liveLines(stage: string, { pending, reviewing }: Ledger["run"]): string[] {
+function liveLines(stage: string, { pending, reviewing, settings }: Ledger["run"]): string[] {
   const done = reviewing?.heard.length ?? 0;
   const calls = reviewing?.names.length ?? 0;
   const more = pending.length - MOST_CALLS_SHOWN;
@@ -18,7 +18,8 @@ function liveLines(stage: string, { pending, reviewing }: Ledger["run"]): string
     ...pending
       .slice(0, MOST_CALLS_SHOWN)
       .map(
-        ({ work, issued_at }) => `  ${duration(Date.now() - Date.parse(issued_at)).padStart(6)}  ${activityOf(work)}`,
+        ({ work, issued_at }) =>
+          `  ${duration(Date.now() - Date.parse(issued_at)).padStart(6)}  ${activityOf(work, settings)}`,
       ),
     ...(more > 0 ? [`  and ${more} more`] : []),
   ];
@@ -54,7 +55,7 @@ export class Progress {
       const delay = delay_ms > 0 ? `, after waiting ${duration(delay_ms)}` : "";
       this.#tell(
         `${ticket} ${problems.length}`,
-        `${stage}: ${activityOf(work)}${problems.length > 0 ? ", asked to mend its reply" : delay}`,
+        `${stage}: ${activityOf(work, run.settings)}${problems.length > 0 ? ", asked to mend its reply" : delay}`,
       );
     }
     this.#live = () => liveLines(stage, run);

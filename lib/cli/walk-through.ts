@@ -1,24 +1,16 @@
 import { resolve } from "node:path";
 import { confirm, isCancel, log, select, text } from "@clack/prompts";
 import { execa } from "execa";
-import { decide, decideInWords, RULINGS } from "../engine/findings/decisions.ts";
 import { resumeCommand } from "../engine/questions/ask.ts";
-import { QUESTION_KINDS } from "../engine/questions/kinds.ts";
-import type { Ledger } from "../engine/state/ledger.ts";
-import { findingsByIds } from "../engine/state/queries.ts";
 import type { Question } from "../engine/state/question.ts";
-import { unpark } from "../engine/state/record.ts";
 import type { Run } from "../engine/state/run.ts";
 import { InputError } from "../errors.ts";
 import { EXIT } from "../report/exit-codes.ts";
 import { amend } from "../run/amend.ts";
 import type { Stored } from "../store/read.ts";
 import { oneLine, paragraphs, printable } from "../text.ts";
+import { type Change, changeFor, type Option, optionsFor, resumeWordsFromRoot } from "./answers.ts";
 
-type Option = Question["options"][number];
-type Change = (ledger: Ledger) => Ledger;
-
-const OWN_WORDS: Option = { option: "Answer in your own words", consequence: "", ruling: null };
 const SKIP: Option = { option: "Skip for now", consequence: "", ruling: null };
 
 /** Asks each question at the terminal and records each answer at once. Gives the exit code. */
@@ -45,16 +37,11 @@ function detailsOf({ why, evidence, advice }: Question): string {
   ]);
 }
 
-async function answerTo({ kind, ids, title, options }: Question): Promise<Change | null> {
-  const usual = QUESTION_KINDS[kind].options;
-  const isUsual = ({ option }: Option) => usual.some((known) => known.option === option);
-  const offered = options.some(isUsual)
-    ? options
-    : [...options, ...usual.filter(({ ruling }) => ruling === "wont-fix")];
+async function answerTo(question: Question): Promise<Change | null> {
   const chosen = answered(
     await select({
       message: "What do you want?",
-      options: [...offered, OWN_WORDS, SKIP].map((value) => ({
+      options: [...optionsFor(question), SKIP].map((value) => ({
         value,
         label: printable(oneLine(value.option)),
         hint: printable(oneLine(value.consequence)) || undefined,
@@ -63,22 +50,11 @@ async function answerTo({ kind, ids, title, options }: Question): Promise<Change
   );
   if (chosen === SKIP) return null;
 
-  const ruling = RULINGS.find((word) => word === chosen.ruling);
-  const message = ruling ? "Why? (Enter for no reason)" : "What should the agents be told? (Enter for nothing more)";
+  const message = chosen.ruling
+    ? "Why? (Enter for no reason)"
+    : "What should the agents be told? (Enter for nothing more)";
   const words = (answered(await text({ message })) ?? "").trim();
-  const now = new Date().toISOString();
-  if (ruling) return (ledger) => ids.reduce((decided, id) => decide(decided, id, ruling, words, now), ledger);
-
-  // The fixer's options are decisions in themselves. Ours, such as fixing it by hand, are for the user to carry out.
-  const decision = paragraphs([chosen !== OWN_WORDS && !isUsual(chosen) && chosen.option, words]);
-  if (decision === "") return null;
-  return (before) => {
-    const ledger = structuredClone(before);
-    decideInWords(ledger, `On "${title}": ${decision}`, now);
-    for (const finding of findingsByIds(ledger, ids)) if (finding.status === "parked") unpark(finding);
-    ledger.run.escalation_answered = true;
-    return ledger;
-  };
+  return changeFor(question, chosen, words, new Date().toISOString());
 }
 
 function answered<Value>(answer: Value): Exclude<Value, symbol> {
@@ -88,7 +64,7 @@ function answered<Value>(answer: Value): Exclude<Value, symbol> {
 
 /** Flags need no approval, and these come from a ledger, which can be edited or imported. So the user reads them first. */
 async function offerToCarryOn(run: Run): Promise<number> {
-  const words = resumeWords(run);
+  const words = resumeWordsFromRoot(run);
   log.success("Your answers are recorded.");
   if (!["run", "pr", "plan"].includes(words[0] ?? "")) return 0;
   const shown = resumeCommand(words).replaceAll("\n", "\\n");
@@ -101,15 +77,4 @@ async function offerToCarryOn(run: Run): Promise<number> {
     reject: false,
   });
   return exitCode ?? EXIT.halted;
-}
-
-/** The stored words hold paths from wherever they were typed. These work from the root. */
-function resumeWords({ settings: { resume, target, checks }, out_dir: outDir }: Run): string[] {
-  const fromRoot = new Map([
-    ["--out", outDir],
-    ["--check-dir", checks.dir],
-  ]);
-  return resume.map((word, index) =>
-    index === 1 && resume[0] === "run" ? target : (fromRoot.get(resume[index - 1] ?? "") ?? word),
-  );
 }

@@ -1,10 +1,11 @@
 import { clip, listSome, oneLine, plural } from "../text.ts";
 import { formatSpec } from "./state/agent-spec.ts";
+import { briefName, LONGEST_NAME } from "./state/brief-name.ts";
 import type { Ledger, Round } from "./state/ledger.ts";
 import type { Result } from "./state/result.ts";
-import type { Mode } from "./state/settings.ts";
+import type { Mode, Settings } from "./state/settings.ts";
 import { SEVERITIES } from "./state/severity.ts";
-import { isAgentWork, type Work, workerOf } from "./state/task.ts";
+import { type AgentWork, isAgentWork, type Work, workerOf } from "./state/task.ts";
 import { WORK_KINDS } from "./state/work-kinds.ts";
 
 /** The outcome in one sentence, the same wherever it is shown. */
@@ -46,15 +47,16 @@ export function proofLine({ fixes_proven, fixes_reviewed }: Result): string | nu
     : `Fixes: ${fixes_proven} proven by a test, ${fixes_reviewed} only reviewed.`;
 }
 
-export function activityOf(work: Work): string {
+export function activityOf(work: Work, settings: Settings): string {
   const count = work.kind === "fix" ? ` ${plural(work.ids.length, "finding")}` : "";
-  return `${WORK_KINDS[work.kind].doing}${count}${isAgentWork(work) ? ` (${briefName(work)})` : ""}`;
+  return `${WORK_KINDS[work.kind].doing}${count}${isAgentWork(work) ? ` (${briefWorker(work, settings)})` : ""}`;
 }
 
-/** A long command is cut short, and the part that it reads is not. */
-function briefName(work: Work): string {
-  const worker = (work.kind === "review" && work.reporter) || workerOf(work);
-  return clip(oneLine(worker), 80) + workerOf(work).slice(worker.length);
+/** A long shell line gives way to its role. The persona and the part that it reads stay. */
+function briefWorker(work: AgentWork, settings: Settings): string {
+  const spec = formatSpec(work.agent);
+  const isLong = work.agent.command !== undefined && spec.length > LONGEST_NAME;
+  return oneLine(workerOf(work).replace(spec, () => (isLong ? briefName(settings, spec) : spec)));
 }
 
 /** The settings in force, so that a misplaced flag is seen at once. */

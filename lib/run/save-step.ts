@@ -47,7 +47,9 @@ export async function saveStep(address: LedgerAddress, before: Ledger | null, af
 
   const saved = save(address, after, before?.revision ?? null);
   const knownTickets = new Set(before?.run.pending.map(({ ticket }) => ticket));
-  log.push(...run.pending.filter(({ ticket }) => !knownTickets.has(ticket)).map(({ work }) => activityOf(work)));
+  log.push(
+    ...run.pending.filter(({ ticket }) => !knownTickets.has(ticket)).map(({ work }) => activityOf(work, run.settings)),
+  );
   if (result) log.push(headline(result, run.settings.mode));
   for (const line of log) appendLog(run.repo_root, run.id, line);
   return saved;

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { checkHooksEnabled } from "../../lib/cli/doctor/hooks-enabled.ts";
 import { checkPluginFiles } from "../../lib/cli/doctor/plugin-files.ts";
@@ -71,6 +71,14 @@ describe("code-improver doctor", () => {
     });
   });
 
+  it("looks for a check's program in check_dir, where it will run", async () => {
+    const repo = flawed({ "web/test.sh": "", "root.sh": "" });
+    for (const path of ["web/test.sh", "root.sh"]) chmodSync(repo.path(path), 0o755);
+    repo.write({ ".code-improver.yaml": "check_dir: web\ncheck: [./test.sh, ./root.sh]\n" });
+    const { stdout } = await doctor(repo.root);
+    expect(stdout.match(/^. Check [^:]+/gm)).toEqual(["✓ Check ./test.sh", "✗ Check ./root.sh"]);
+  });
+
   it("reports outside a repository and without git", async () => {
     const report = await doctor(makeFolder().root, [], { env: { PATH: "" } });
     expect(report).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("✗ git: git was not found") });
@@ -89,7 +97,7 @@ describe("code-improver doctor", () => {
   it("misses each file that the plugin needs, and sees CRLF where it breaks", () => {
     const plugin = installed();
     const needed = readdirSync(plugin.root, { recursive: true }).filter(
-      (path) => /\.(js|json|md|sh)$/.test(path) && !/marketplace|^dist.chunks./.test(path),
+      (path) => /\.([cm]?js|json|md|py|sh)$/.test(path) && !/marketplace|^dist.chunks./.test(path),
     );
     for (const path of [...needed, `dist/chunks/${readdirSync(plugin.path("dist/chunks"))[0]}`]) {
       const text = plugin.read(path);

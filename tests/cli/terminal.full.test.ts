@@ -5,10 +5,10 @@ import { bugReviewer, cli, cliPath, ledgerOf, run, scripted } from "../support/c
 import { makeFolder, makeRepo } from "../support/repo.ts";
 
 /** The built command line in a tmux server that nothing else uses. */
-async function inTerminal(cwd, args) {
+async function inTerminal(cwd, args, nodeFlags = []) {
   const socket = makeFolder().path("tmux");
   const tmux = (...words) => execa("tmux", ["-S", socket, ...words], { cwd, env: { LANG: "C.UTF-8" } });
-  const line = `${[process.execPath, cliPath, ...args].map(shellWord).join(" ")}; echo "exit $?"; cat`;
+  const line = `${[process.execPath, ...nodeFlags, cliPath, ...args].map(shellWord).join(" ")}; echo "exit $?"; cat`;
   await tmux("new-session", "-d", "-x", "200", "-y", "120", line);
   onTestFinished(async () => void (await tmux("kill-server")));
   const until = (wanted) =>
@@ -80,6 +80,14 @@ test("with no terminal, decide prints the questions and reads no answer", async 
 
   expect([exitCode, ledgerOf(repo).decisions]).toEqual([2, []]);
   expect(stdout).toMatch(/Question 1: BUG one.*Question 2: BUG two.*code-improver decide/s);
+});
+
+test("on a Node that the prompt library does not run on, decide prints the questions and says so", async () => {
+  const { repo } = await withTwoQuestions();
+  const older = makeFolder({ "older.cjs": 'delete require("node:util").styleText;' }).path("older.cjs");
+  const { until } = await inTerminal(repo.root, ["decide"], ["--require", older]);
+
+  expect(await until(/exit \d/)).toMatch(/Question 2: BUG two.*needs Node 20\.12.*exit 2/s);
 });
 
 test("progress shows how many calls are done and the time of each, and leaves no trace", async () => {

@@ -18,5 +18,5 @@ export function phaseTitle(ledger: Ledger, work: AgentWork): string {
 export function labelOf(ledger: Ledger, work: AgentWork): string {
   const round = ledger.run.finalizing ? "" : `Round ${currentRound(ledger)}: `;
   const toRule = work.kind === "review" && work.ids.length > 0 ? `, ${work.ids.length} to rule on` : "";
-  return printable(`${round}${activityOf(work)}${toRule}`);
+  return printable(`${round}${activityOf(work, ledger.run.settings)}${toRule}`);
 }

@@ -37,15 +37,16 @@ export async function reportStep(job: string, env: NodeJS.ProcessEnv): Promise<n
     addSummary(`${paragraphs(["# code-improver", `**${line}**`, block(clip(notes.join("\n"), SUMMARY_LIMIT))])}\n`);
   }
 
-  const details = paragraphs([
-    ...changedTestLines(result),
+  const told = paragraphs([
     result.tree_state?.summary,
+    line,
+    ...changedTestLines(result),
     result.escalation?.message,
     ...notes,
   ]);
-  print(paragraphs([line, details]));
+  print(told);
   // A notice, so that all ten errors are left for blockers.
-  annotate("notice", clip(paragraphs([line, details]), 4000), { title: "code-improver" });
+  annotate("notice", clip(told, 4000), { title: "code-improver" });
   if (saved) annotateFindings(saved.ledger);
 
   const code = exitCodeOf(result);

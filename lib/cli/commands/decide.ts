@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import util from "node:util";
 import { Argument, type Command } from "commander";
 import { decide, RULINGS, type UserRuling } from "../../engine/findings/decisions.ts";
 import { answersTo, questionsOf, resumeCommand } from "../../engine/questions/ask.ts";
@@ -77,14 +78,21 @@ export function define(command: Command): void {
 async function askOpenQuestions(ledgers: readonly Stored[]): Promise<number> {
   const stored = ledgers.find(({ ledger }) => openQuestions(ledger).length > 0);
   const questions = stored ? openQuestions(stored.ledger) : [];
-  // A pipe is never read: it may stay open for ever, and an agent could answer through it for the user.
-  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+  const obstacle = whyNotAsk();
+  if (obstacle) {
     if (stored) print(escalationText({ questions, answers: answersTo(stored.ledger, questions) }));
-    throw new InputError("There is no terminal to ask in.", "Give an id and a ruling; --help lists the rulings.");
+    throw new InputError(obstacle, "Give an id and a ruling; --help lists the rulings.");
   }
   if (stored) return (await import("../walk-through.ts")).walkThrough(stored, questions);
   print("No question is open.");
   return 0;
+}
+
+function whyNotAsk(): string | null {
+  // A pipe is never read: it may stay open for ever, and an agent could answer through it for the user.
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return "There is no terminal to ask in.";
+  // The prompt library cannot be loaded without it.
+  return "styleText" in util ? null : "Asking in the terminal needs Node 20.12 or later.";
 }
 
 function openQuestions(ledger: Ledger): Question[] {

@@ -3,6 +3,7 @@ import { PROGRAMS } from "../../agents/client-table.ts";
 import { CLAUDE_CODE } from "../../agents/clients/claude-args.ts";
 import { parseSpec, type SpecOption } from "../../agents/parse-spec.ts";
 import { messageOf } from "../../errors.ts";
+import { checkFolder } from "../../request/check-folder.ts";
 import { CONFIG_FILE, type Options } from "../../request/config/options.ts";
 import { readConfig } from "../../request/config/read-config.ts";
 import { loadOptions } from "../../request/settings.ts";
@@ -72,7 +73,10 @@ async function checkAgents(options: Options, root: string): Promise<Check[]> {
     ...reviewer.map((option) => agent("Reviewer", option)),
     agent("Fixer", fixer),
     agent("Finalizer", finalizer),
-    ...check.map((line) => checkProgramOf(`Check ${line}`, line, root)),
+    attempt("Checks", () => {
+      const folder = resolve(root, checkFolder(root, root, options, {}) ?? ".");
+      return Promise.all(check.map((line) => checkProgramOf(`Check ${line}`, line, folder)));
+    }),
   ]);
   return groups.flat();
 }

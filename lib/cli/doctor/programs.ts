@@ -65,5 +65,5 @@ export async function checkProgramOf(name: string, line: string, cwd: string): P
   });
   return exitCode === 0
     ? ok(name, `${program} is there; the line was not run`)
-    : failed(name, `${program} was not found. Install it, or give its path from the repository's root.`);
+    : failed(name, `${program} was not found. Install it, or give its path from ${cwd}.`);
 }

@@ -12,7 +12,7 @@ import { isOpen } from "./end-run.ts";
 
 /** What a run writes into its folder. In one that the user chose, nothing else is ours. */
 const RUN_FILE =
-  /^(ledger(\.v1(\.\w+)?|\.tampered)?\.json|state\.yaml|(status|report)\.md|metrics\.json|findings-(round-\d+|finalize)\.md|fixes-round-\d+(-rolled-back-\d+)?\.diff|earlier|runners)$/;
+  /^(ledger(\.v1(\.\w+)?|\.tampered)?\.json|state\.yaml|(status|report|pull-request)\.md|changes\.patch|metrics\.json|findings-(round-\d+|finalize)\.md|fixes-round-\d+(-rolled-back-\d+)?\.diff|earlier|runners)$/;
 const KEPT = new Set(["log", ".gitignore"]);
 
 export interface Inventory {

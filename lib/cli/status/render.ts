@@ -1,3 +1,4 @@
+import { changedTestLines } from "../../engine/wording.ts";
 import type { coloursFor } from "../../system/output.ts";
 import { clip, duration, oneLine, printable } from "../../text.ts";
 import type { Status } from "./gather.ts";
@@ -42,6 +43,9 @@ function runLines(status: RunStatus, colours: Colours): string[] {
     ...row("Now", status.now),
     ...row("Undone", status.undone),
     ...row("Record", status.out_dir),
+    // An undo has changed the tree that this speaks of.
+    ...(result?.tree_state && !status.undone ? ["", printable(result.tree_state.summary)] : []),
+    ...(result ? changedTestLines(result).map(plain) : []),
     ...section(
       "Open findings",
       status.rounds.map(({ summary }) => `  ${summary}`),

@@ -56,8 +56,8 @@ function happening({ run, result }: Ledger, state: RunState, now: number): strin
   if (result) return headline(result, run.settings.mode);
   const tasks = run.pending.map(({ work, issued_at, delay_ms }) => {
     const ms = now - Date.parse(issued_at) - delay_ms;
-    if (state === "dead") return activityOf(work);
-    return `${activityOf(work)}, ${ms < 0 ? `after a wait of ${duration(-ms)}` : `for ${duration(ms)}`}`;
+    if (state === "dead") return activityOf(work, run.settings);
+    return `${activityOf(work, run.settings)}, ${ms < 0 ? `after a wait of ${duration(-ms)}` : `for ${duration(ms)}`}`;
   });
   if (state === "running") return listSome(tasks, 4);
   const gone = isWorkflowStopped(run.owner) ? "Its workflow was stopped or paused" : "Its process is gone";

@@ -17,6 +17,7 @@ const option = (words: string, consequence: string, ruling: string | null = null
 const LEAVE = option("Leave it", "The code stays as it is, and the finding no longer blocks.", "wont-fix");
 const INSIST = option("Have it fixed", "The fixer gets it again with your reason, and may not reject it.", "fix");
 const STEER = option("Say how to fix it", "The next run gives your words to the fixer and the reviewer.");
+export const CARRY_ON = option("Carry on", "Run again with a decision on what matters most. The count starts afresh.");
 const BY_HAND = option("Fix it yourself", "The next run reviews your change and carries on.");
 
 export const QUESTION_KINDS: Record<QuestionKind, KindOfQuestion> = {
@@ -66,9 +67,6 @@ export const QUESTION_KINDS: Record<QuestionKind, KindOfQuestion> = {
   "counts-non-decreasing": {
     type: "counts-non-decreasing",
     cause: "the number of blockers is not falling",
-    options: [
-      option("Carry on", "Run again with a decision on what matters most. The count starts afresh."),
-      option("Stop here", "The fixes so far stay, and the open blockers are yours to deal with."),
-    ],
+    options: [CARRY_ON, option("Stop here", "The fixes so far stay, and the open blockers are yours to deal with.")],
   },
 };

@@ -1,7 +1,7 @@
 import { type AgentSpec, formatSpec } from "./agent-spec.ts";
 import type { Settings } from "./settings.ts";
 
-const LONGEST_NAME = 40;
+export const LONGEST_NAME = 40;
 
 /** Who said something, for people. The ledger knows an agent or a check by its whole shell line; here it goes by its role. */
 export function briefName({ reviewers, fixer, checks }: Settings, by: string): string {

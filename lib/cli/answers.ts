@@ -1,0 +1,57 @@
+// What an answer to a question does. Apart from the prompts, whose library not every Node 20 can load.
+import { decide, decideInWords, RULINGS } from "../engine/findings/decisions.ts";
+import { CARRY_ON, QUESTION_KINDS } from "../engine/questions/kinds.ts";
+import type { Ledger } from "../engine/state/ledger.ts";
+import { findingsByIds } from "../engine/state/queries.ts";
+import type { Question } from "../engine/state/question.ts";
+import { unpark } from "../engine/state/record.ts";
+import type { Run } from "../engine/state/run.ts";
+import { paragraphs } from "../text.ts";
+
+export type Option = Question["options"][number];
+export type Change = (ledger: Ledger) => Ledger;
+
+export const OWN_WORDS: Option = { option: "Answer in your own words", consequence: "", ruling: null };
+
+function isUsual({ kind }: Question, { option }: Option): boolean {
+  return QUESTION_KINDS[kind].options.some((known) => known.option === option);
+}
+
+/** Beside the fixer's own options, the user may always leave the code as it is. */
+export function optionsFor(question: Question): Option[] {
+  const { kind, options } = question;
+  const isOurs = options.some((option) => isUsual(question, option));
+  const leaving = isOurs ? [] : QUESTION_KINDS[kind].options.filter(({ ruling }) => ruling === "wont-fix");
+  return [...options, ...leaving, OWN_WORDS];
+}
+
+/** Null if there is nothing to record. */
+export function changeFor(question: Question, chosen: Option, words: string, now: string): Change | null {
+  const { ids, title } = question;
+  const ruling = RULINGS.find((word) => word === chosen.ruling);
+  if (ruling) return (ledger) => ids.reduce((decided, id) => decide(decided, id, ruling, words, now), ledger);
+
+  // The fixer's options are decisions in themselves. Ours, such as fixing it by hand, are for the user to carry out.
+  const decision = paragraphs([chosen !== OWN_WORDS && !isUsual(question, chosen) && chosen.option, words]);
+  if (decision === "" && chosen.option !== CARRY_ON.option) return null;
+  return (before) => {
+    const ledger = structuredClone(before);
+    if (decision !== "") decideInWords(ledger, `On "${title}": ${decision}`, now);
+    for (const finding of findingsByIds(ledger, ids)) if (finding.status === "parked") unpark(finding);
+    ledger.run.escalation_answered = true;
+    return ledger;
+  };
+}
+
+/** The stored words hold paths from wherever they were typed. These work from the root. */
+export function resumeWordsFromRoot({ settings: { resume, target, checks, spec }, out_dir: outDir }: Run): string[] {
+  const fromRoot = new Map([
+    ["--out", outDir],
+    ["--check-dir", checks.dir],
+    ["--file", target],
+    ["--spec", spec?.path],
+  ]);
+  return resume.map((word, index) =>
+    index === 1 && resume[0] === "run" ? target : (fromRoot.get(resume[index - 1] ?? "") ?? word),
+  );
+}

@@ -1,0 +1,43 @@
+import { describe, expect, it } from "vitest";
+import { changeFor, optionsFor, resumeWordsFromRoot } from "../../lib/cli/answers.ts";
+import { begin, report, World } from "../engine/world.ts";
+
+const NOW = "2030-01-01T00:00:00.000Z";
+
+describe("an answer to a count that does not fall", () => {
+  function answered(option) {
+    const world = begin().review([report(1)]);
+    for (const line of [4, 7]) world.attempt().review([report(line, { class: `kind-${line}` })]);
+    const [question] = world.result.escalation.questions;
+    expect(question.kind).toBe("counts-non-decreasing");
+    const chosen = optionsFor(question).find((one) => one.option === option);
+    world.ledger = changeFor(question, chosen, "", NOW)?.(world.ledger) ?? world.ledger;
+    return world.begin();
+  }
+
+  it("lets the next run go on after Carry on alone, with no decision that binds later runs", () => {
+    const world = answered("Carry on");
+    world.review([], "still-open");
+    expect([world.work.kind, world.ledger.decisions]).toEqual(["fix", []]);
+  });
+
+  it("leaves the question standing after Stop here", () => {
+    expect(answered("Stop here").result.outcome).toBe("escalation");
+  });
+});
+
+describe("the command that carries on from the root", () => {
+  const wordsOf = (basics) => resumeWordsFromRoot(new World().begin({ basics }).ledger.run).join(" ");
+
+  it("names the spec that was typed in another folder", () => {
+    const resume = ["run", ".", "--spec", "SPEC.md", "--out", "../out"];
+    expect(wordsOf({ resume, spec: { path: "src/SPEC.md", text: "Add." } })).toBe(
+      "run src --spec src/SPEC.md --out /repo/out",
+    );
+  });
+
+  it("names the plan that was typed in another folder, and not the root's of that name", () => {
+    const resume = ["plan", "--from-draft", "--file", "PLAN.md"];
+    expect(wordsOf({ resume, target: "docs/PLAN.md" })).toBe("plan --from-draft --file docs/PLAN.md");
+  });
+});
