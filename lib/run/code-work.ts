@@ -25,7 +25,7 @@ const PERFORMERS: Record<CodeWork["kind"], Performer> = {
   audit: auditSeries,
   version: async ({ tree }, ledger) => ({ kind: "done", notes: await setVersion(tree, ledger) }),
   setup: ({ signal, onSpawn }, { run }) => runSetup(run, { signal, onSpawn }),
-  commit: async (_, ledger) => ({ kind: "done", notes: [], branch: await commitRound(ledger) }),
+  commit: async (_, ledger) => ({ kind: "done", ...(await commitRound(ledger)) }),
   rollback: ({ tree }, ledger, address) => rollBackRound(address, tree, ledger),
   publish: ({ signal, onSpawn }, ledger) => publish(ledger, { signal, onSpawn }),
 };

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { openScratch } from "../checks/copies/scratch.ts";
@@ -27,6 +28,11 @@ export type TestsSeen = Required<Pick<CheckContext, "testsAtStart" | "testsNow">
 
 export function readTestsSeen(address: LedgerAddress, ledger: Ledger): TestsSeen {
   return testsIn(readRecord(address, ledger)?.checks ?? []);
+}
+
+/** For a series that went on elsewhere: the tests that have gone since this record are not the user's doing. */
+export function forgetTestsSeen(address: LedgerAddress): void {
+  rmSync(fileOf(address), { force: true });
 }
 
 export async function recordTestsSeen(

@@ -6,7 +6,7 @@ const FORK = { origin: "git@github.com:me/shop.git", upstream: "https://github.c
 const TO_PARENT = "--repo=acme/shop --head=me:x --base=main";
 
 /** On the branch `work`. Every remote has a `main`. */
-async function destination(urls, tracks, config = {}) {
+async function destination(urls, tracks, config = {}, pushedTo = undefined) {
   const repo = makeRepo();
   for (const [name, url] of Object.entries(urls)) {
     repo.git("remote", "add", name, url);
@@ -15,6 +15,7 @@ async function destination(urls, tracks, config = {}) {
   if (tracks) repo.git("update-ref", `refs/remotes/${tracks}`, "HEAD");
   repo.git("branch", "work", ...(tracks ? ["--track", tracks] : []));
   for (const [key, value] of Object.entries(config)) repo.git("config", key, value);
+  if (pushedTo) repo.git("update-ref", "-m", "update by push", `refs/remotes/${pushedTo}/earlier`, "HEAD");
   const { remote, flags } = await destinationOf(repo.root, "work", "x");
   return `${remote} ${flags.join(" ")}`;
 }
@@ -25,6 +26,15 @@ describe("where --open-pr goes", () => {
     ["one remote", { origin: FORK.upstream }, "origin/main", {}, "origin --head=x --base=main"],
     ["nothing tracked", { origin: FORK.upstream }, null, {}, "origin --head=x --base=work"],
     ["the parent tracked", FORK, "upstream/main", {}, `origin ${TO_PARENT}`],
+    ["a parent of another name", { origin: FORK.origin, acme: FORK.upstream }, "acme/main", {}, `origin ${TO_PARENT}`],
+    ["a topic branch of a fork tracked", named, "mine/work", {}, "mine --repo=me/shop --head=x --base=work"],
+    [
+      "a mirror on another server as origin",
+      { origin: "https://git.example.com/us/shop", hub: FORK.upstream },
+      "hub/main",
+      {},
+      "hub --repo=acme/shop --head=x --base=main",
+    ],
     ["the fork's main tracked", FORK, "origin/main", {}, `origin ${TO_PARENT}`],
     ["a base that only the fork has", FORK, "origin/work", {}, "origin --repo=me/shop --head=x --base=work"],
     ["pushDefault", named, "origin/main", { "remote.pushDefault": "mine" }, `mine ${TO_PARENT}`],
@@ -67,4 +77,7 @@ describe("where --open-pr goes", () => {
   ])("with %s", async (_name, urls, tracks, config, expected) =>
     expect(await destination(urls, tracks, config)).toBe(expected),
   );
+
+  it("keeps to a tracked remote that the user has pushed to", async () =>
+    expect(await destination(named, "mine/main", {}, "mine")).toMatch(/^mine /));
 });

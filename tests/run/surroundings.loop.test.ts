@@ -120,6 +120,14 @@ describe("a fix that adds a dependency", () => {
     expect(repo.git("worktree", "list").split("\n")).toHaveLength(1);
   });
 
+  it("has the tracked lock file that the setup rewrote for it on the branch, and no other", async () => {
+    const repo = makeRepo({ ...FILES, "deps.lock": "one\n", "other/deps.lock": "one\n" });
+    const fixer = scripted(({ write }) => write("src/a.js", "OK\n") ?? write("src/requirements.txt", "one\ntwo\n"));
+    const setup = "cat src/req* | tee deps.lock other/deps.lock untracked.lock > installed";
+    const { branch } = await improve(repo, flags(setup), { fixer });
+    expect(repo.git("diff", "--name-only", "HEAD", branch)).toBe("deps.lock\nsrc/a.js\nsrc/requirements.txt");
+  });
+
   it("is rolled back if the setup cannot install it, and the next fixer is told", async () => {
     const fixer = scripted(({ write, call }) => {
       write("src/a.js", "OK\n");

@@ -64,7 +64,49 @@ describe("--with-uncommitted", () => {
   });
 });
 
+describe("--with-uncommitted in the middle of a merge", () => {
+  function merging(theirs) {
+    const repo = makeRepo({ "src/a.js": "BUG\n", "deploy.yml": "1\n" });
+    repo.git("switch", "-qc", "theirs");
+    repo.commit(theirs);
+    repo.git("switch", "-qc", "mine", "HEAD~");
+    repo.commit({ "src/mine.js": "" });
+    repo.git("merge", "-q", "--no-commit", "theirs");
+    return repo;
+  }
+  const shown = (repo, branch) => repo.git("diff", "--name-only", `theirs...${branch}`).split("\n");
+
+  it("commits it as a merge, so that a pull request shows none of the colleagues' work", async () => {
+    const repo = merging({ "theirs.js": "" });
+    expect(shown(repo, (await along(repo)).branch)).toEqual(["src/a.js", "src/mine.js"]);
+  });
+
+  it("makes no merge that would take back their change to a protected file", async () => {
+    const repo = merging({ "theirs.js": "", "deploy.yml": "2\n" });
+    const { branch, notes } = await along(repo, ["--protect", "deploy.yml"]);
+    expect(shown(repo, branch)).not.toContain("deploy.yml");
+    expect(notes.join()).toContain("Your unfinished merge changes deploy.yml");
+  });
+});
+
 describe("a round's commit", () => {
+  it("builds on no commit in which a fixer put a protected file, and keeps that commit", async () => {
+    const repo = makeRepo({ "src/a.js": "BUG\n" });
+    const setup = ["--setup", "test -e .env || echo SECRET=1 > .env"];
+    const committer = scripted(({ edit, sh }) => {
+      edit("src/a.js", "BUG", "OK");
+      sh("git add -A && git -c user.name=a -c user.email=a@example.com commit -qm all");
+    });
+    expect((await onBranch(repo, setup, committer)).halted).toBe("git-state-changed");
+    const { branch, notes } = await onBranch(repo, setup);
+
+    expect([repo.git("log", "--oneline", branch, "--", ".env"), repo.git("show", `${branch}:src/a.js`)]).toEqual([
+      "",
+      "OK",
+    ]);
+    expect(filesOn(repo, /kept on (\S+),/.exec(notes.join())[1])).toContain(".env");
+  });
+
   it("holds no protected file, though a fixer touched it and it was staged since", async () => {
     const repo = makeRepo({ "src/a.js": "BUG\n" });
     const setup = ["--setup", "test -e .env || echo SECRET=1 > .env"];

@@ -7,14 +7,14 @@ import type { CodeReply } from "../../engine/state/task.ts";
 import { inert } from "../../report/inert.ts";
 import { type LedgerAddress, privateFolder } from "../../store/ledger-address.ts";
 import { commitIndex, createBranch, detachHeadAt, unstage } from "../../system/git/commit.ts";
-import { stagedSince } from "../../system/git/listings.ts";
+import { stagedSince, touchedByCommits } from "../../system/git/listings.ts";
 import { commitOf } from "../../system/git/refs.ts";
 import { holdsFile, stage, uncommittedKinds } from "../../system/git/uncommitted.ts";
 import { protectedBy } from "../../system/snapshots/protect.ts";
 import type { WorkingTree } from "../../system/snapshots/types.ts";
-import { usableBranchName } from "../../system/worktrees/worktree.ts";
+import { keepingBranchName, usableBranchName } from "../../system/worktrees/worktree.ts";
 import { clip, listSome, oneLine, paragraphs, plural, printable } from "../../text.ts";
-import { dueForCommit } from "./unsaved.ts";
+import { dueForCommit, isBarred, lastCommitOf, movedHeadOf } from "./unsaved.ts";
 
 const FINDINGS_IN_MESSAGE = 200;
 
@@ -37,13 +37,14 @@ export async function commitPaths(
   paths: readonly string[],
   branch: string,
   message: string,
+  merged: readonly string[] = [],
 ): Promise<Branch["commits"][number] | null> {
   const kinds = await uncommittedKinds(worktree, { submodules: true });
   const isFile = (path: string) => holdsFile(worktree, path) && kinds.get(path) !== "ignored";
   const gone = paths.filter((path) => !isFile(path) && kinds.get(path) !== "nested");
   await stage(worktree, { files: paths.filter(isFile), gone });
 
-  const commit = await commitIndex(worktree, inert(printable(message)));
+  const commit = await commitIndex(worktree, inert(printable(message)), merged);
   if (commit === null) return null;
   const made = await keepOnBranch(worktree, commit, branch);
   await detachHeadAt(worktree, commit);
@@ -62,18 +63,40 @@ async function keepOnBranch(worktree: string, commit: string, wanted: string): P
 }
 
 /** Commits what has changed in the worktree since the last commit, stacked on it. */
-export async function commitRound(ledger: Ledger): Promise<Branch> {
+export async function commitRound(ledger: Ledger): Promise<{ branch: Branch; notes: string[] }> {
   const { run, series } = ledger;
   const { branch } = series;
   if (!branch) throw new Error("The series has no branch.");
   const round = branch.commits.filter((commit) => commit.branch.includes("/round-")).length + 1;
   const name = branchName(run.settings.target, series.id, run.finalizing ? "finalize" : `round-${round}`);
-  const { paths, movedHead } = await dueForCommit(run.work_root, ledger, branch);
+  const notes = await setAsideBarredCommits(ledger, branch);
+  const movedHead = await movedHeadOf(run.work_root, branch);
+  const paths = await dueForCommit(run.work_root, ledger);
   await unstageProtected(ledger, new Set(paths));
   const made =
     (await commitPaths(run.work_root, paths, name, messageFor(ledger))) ??
     (movedHead && (await keepOnBranch(run.work_root, movedHead, name)));
-  return made ? { ...branch, commits: [...branch.commits, { ...made, edits: series.edits.length }] } : branch;
+  const commits = made ? [...branch.commits, { ...made, edits: series.edits.length }] : branch.commits;
+  return { branch: { ...branch, commits }, notes };
+}
+
+/**
+ * The branch builds on commits that others made in the worktree, unless one holds a protected file, which a push would
+ * publish even if a later one deleted it. HEAD then goes back, and what they changed is staged work again.
+ */
+async function setAsideBarredCommits(ledger: Ledger, branch: Branch): Promise<string[]> {
+  const { work_root: worktree, repo_root: root } = ledger.run;
+  const head = await movedHeadOf(worktree, branch);
+  if (head === null) return [];
+  const last = lastCommitOf(branch);
+  const known = [last, (await commitOf(root, "HEAD")) ?? last, "--remotes"];
+  const barred = (await touchedByCommits(worktree, head, known)).filter(isBarred(ledger));
+  if (barred.length === 0) return [];
+  const aside = await keepOnBranch(worktree, head, keepingBranchName(head));
+  await detachHeadAt(worktree, last);
+  return [
+    `Commits made in the worktree hold the protected ${listSome(barred)}, so the branch has only their other changes. They are kept on ${aside.branch}, which is never pushed.`,
+  ];
 }
 
 /** A commit is made from the worktree's index, where an agent or the user may have staged anything. */

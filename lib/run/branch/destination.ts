@@ -1,5 +1,13 @@
 import { commitOf, hasRefUnder } from "../../system/git/refs.ts";
-import { PARENT_REMOTE, remotesOf, trackedBy, trackingRef } from "../../system/git/remotes.ts";
+import {
+  defaultBranchOf,
+  PARENT_REMOTE,
+  type RemoteBranch,
+  remotesOf,
+  trackedBy,
+  trackingRef,
+  wasPushedTo,
+} from "../../system/git/remotes.ts";
 import { configOf } from "../../system/git/repository.ts";
 
 /** Where a branch is pushed, and what its pull request asks for. */
@@ -10,6 +18,8 @@ export interface Destination {
 }
 
 interface Hosted {
+  /** Left out for GitHub itself, and where only gh knows it. */
+  host?: string;
   owner: string;
   /** As gh takes it: `[HOST/]OWNER/NAME`. */
   name: string;
@@ -23,7 +33,7 @@ export async function destinationOf(root: string, from: string | null, head: str
   const preferred = [
     from && (await config(`branch.${from}.pushRemote`)),
     await config("remote.pushDefault"),
-    tracked?.remote !== PARENT_REMOTE && tracked?.remote,
+    tracked && !(await isOfParent(root, tracked)) && tracked.remote,
     ...remotes.filter((name) => name !== PARENT_REMOTE),
     PARENT_REMOTE,
   ];
@@ -39,7 +49,7 @@ export async function destinationOf(root: string, from: string | null, head: str
   const chosen = await config(`remote.${baseRemote}.gh-resolved`);
   const target = named(process.env.GH_REPO) ?? named(chosen) ?? hostedAt(await config(`remote.${baseRemote}.url`));
   const own = hostedAt((await config(`remote.${remote}.pushurl`)) ?? (await config(`remote.${remote}.url`)));
-  const isFork = own && target && own.owner.toLowerCase() !== target.owner.toLowerCase();
+  const isFork = own && target && !isSameOwner(own, target);
   return {
     remote,
     flags: [
@@ -49,6 +59,26 @@ export async function destinationOf(root: string, from: string | null, head: str
       ...(base ? [`--base=${base}`] : []),
     ],
   };
+}
+
+/** Whatever its name, a parent is another owner's copy of `origin`, whose trunk the user follows and where they never push. */
+async function isOfParent(root: string, { remote, name }: RemoteBranch): Promise<boolean> {
+  if (remote === PARENT_REMOTE) return true;
+  const [theirs, own] = await Promise.all(
+    [remote, "origin"].map(async (each) => hostedAt(await configOf(root, `remote.${each}.url`))),
+  );
+  if (!theirs || !own || theirs.host !== own.host || isSameOwner(theirs, own)) return false;
+  const trunks = [
+    "main",
+    "master",
+    (await defaultBranchOf(root, remote))?.name,
+    (await defaultBranchOf(root, "origin"))?.name,
+  ];
+  return trunks.includes(name) && !(await wasPushedTo(root, remote));
+}
+
+function isSameOwner(one: Hosted, other: Hosted): boolean {
+  return one.owner.toLowerCase() === other.owner.toLowerCase();
 }
 
 /** The remote that `gh repo set-default` marked. */
@@ -78,5 +108,5 @@ function hostedAt(address: string | null): Hosted | null {
   if (!owner) return null;
   // An alias from the user's ssh config, such as `work` or `github.com-work`, is no host that gh could call.
   const isOwnServer = host.includes(".") && !/(^|\.)github\.com\b/i.test(host);
-  return { owner, name: `${isOwnServer ? `${host}/` : ""}${owner}/${name}` };
+  return isOwnServer ? { host, owner, name: `${host}/${owner}/${name}` } : { owner, name: `${owner}/${name}` };
 }

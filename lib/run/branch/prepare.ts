@@ -20,7 +20,7 @@ import { addWorktree } from "../../system/worktrees/worktree.ts";
 import { recordWriters } from "../../system/worktrees/writers.ts";
 import { hasOwnCommits } from "./commits.ts";
 import { assertHoldsTarget, leftBehindNotes, notTakenAgainNotes, takeAlong, uncommittedWork } from "./take-along.ts";
-import { notOnBranch, retireWorktree } from "./unsaved.ts";
+import { lastCommitOf, notOnBranch, retireWorktree } from "./unsaved.ts";
 
 export interface PreparedBranch {
   branch: Branch;
@@ -82,7 +82,7 @@ async function reopen({ repository: { root }, settings }: RunPlan, branch: Branc
     recordWriters(join(root, branch.worktree), "unknown");
     return { branch, notes };
   }
-  const kept = await addWorktree(root, branch.worktree, branch.commits.at(-1)?.commit ?? branch.base_commit);
+  const kept = await addWorktree(root, branch.worktree, lastCommitOf(branch));
   return {
     branch,
     notes: [...notes, "The series' worktree was gone and was made anew from its last commit.", ...kept],
@@ -119,9 +119,10 @@ async function create(
   };
   await addWorktree(root, branch.worktree, head);
   const worktree = join(root, branch.worktree);
-  const first = options.with_uncommitted && (await takeAlong(root, worktree, work, settings, runId));
-  if (first) branch.commits.push(first);
-  return { branch, notes: leftBehindNotes(work, options.with_uncommitted) };
+  const left = leftBehindNotes(work, options.with_uncommitted);
+  if (!options.with_uncommitted) return { branch, notes: left };
+  const { commits, notes } = await takeAlong(root, worktree, work, settings, runId);
+  return { branch: { ...branch, commits }, notes: [...left, ...notes] };
 }
 
 export async function runSetup({ settings, work_root: cwd }: Run, supervision: Supervision): Promise<CodeReply> {

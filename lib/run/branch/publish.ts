@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { discountFixes } from "../../engine/findings/counted-fixes.ts";
 import { resultOf } from "../../engine/rounds/outcome.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { halt, isGuardReason } from "../../engine/state/record.ts";
@@ -24,7 +25,7 @@ export async function publish(ledger: Ledger, supervision: Supervision): Promise
   const { run, series } = ledger;
   const { converged, halted } = resultOf(ledger);
   if (!series.branch) throw new Error("The series has no branch.");
-  const branch = halted ? series.branch : await commitRound(ledger);
+  const { branch, notes } = halted ? { branch: series.branch, notes: [] } : await commitRound(ledger);
   const committed = structuredClone({ ...ledger, series: { ...series, branch } });
   const left = converged ? await notOnBranch(run.repo_root, committed) : null;
   const unsaved = left?.ofFix
@@ -35,11 +36,11 @@ export async function publish(ledger: Ledger, supervision: Supervision): Promise
   if (unsaved) halt(committed, "fix-not-on-branch", unsaved);
   const last = branch.commits.at(-1)?.branch;
   const hasWork = last !== undefined && hasOwnCommits(branch);
-  const notes = [
+  notes.push(
     hasWork
       ? `The work is on the branch ${last}; your own branch and files were not touched.`
       : "Nothing was committed.",
-  ];
+  );
 
   let pullRequest = branch.pull_request;
   if (run.settings.branch?.open_pr) {
@@ -74,6 +75,8 @@ async function openPullRequest(
     });
 
   const { remote, flags } = await destinationOf(cwd, branch.base_branch, head);
+  // The run's own result is not made until after this step.
+  discountFixes(ledger);
   const result = resultOf(ledger);
   const title = clip(inert(printable(oneLine(`Improve ${settings.topic}: ${headline(result)}`))), 200);
   // In a file, so that the command works when the user runs it again.

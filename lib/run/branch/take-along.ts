@@ -5,7 +5,8 @@ import { TAKEN_ALONG } from "../../engine/state/series.ts";
 import type { Settings } from "../../engine/state/settings.ts";
 import { InputError } from "../../errors.ts";
 import { entriesIn, statOf } from "../../system/disk.ts";
-import { committedUnder } from "../../system/git/listings.ts";
+import { committedUnder, touchedByCommits } from "../../system/git/listings.ts";
+import { mergeHeads } from "../../system/git/refs.ts";
 import { differingWith } from "../../system/git/scratch-git.ts";
 import { type Staging, uncommittedKinds } from "../../system/git/uncommitted.ts";
 import { obstacleAbove, removeInside, statInside } from "../../system/inside.ts";
@@ -54,8 +55,34 @@ export async function assertHoldsTarget(root: string, { target, branch }: Settin
   );
 }
 
-/** Copies the work into a new worktree and commits it there. Null if it comes to no change. */
-export function takeAlong(root: string, worktree: string, work: Staging, { target }: Settings, runId: string) {
+/** Copies the work into a new worktree and commits it there, unless it comes to no change. */
+export async function takeAlong(
+  root: string,
+  worktree: string,
+  work: UncommittedWork,
+  { target }: Settings,
+  runId: string,
+): Promise<{ commits: Branch["commits"]; notes: string[] }> {
+  copyWork(root, worktree, work);
+  const { merged, notes } = await mergeUnderWay(root, work);
+  const name = branchName(target, runId, TAKEN_ALONG);
+  const made = await commitPaths(worktree, [...work.gone, ...work.files], name, "Take uncommitted work along", merged);
+  return { commits: made ? [made] : [], notes };
+}
+
+/** As a plain commit, a merge passes other people's work off as the user's. One that lacks a file takes theirs back. */
+async function mergeUnderWay(root: string, { left }: UncommittedWork): Promise<{ merged: string[]; notes: string[] }> {
+  const merged = await mergeHeads(root);
+  const brought = new Set((await Promise.all(merged.map((head) => touchedByCommits(root, head, ["HEAD"])))).flat());
+  const lacking = left.filter((path) => brought.has(path));
+  if (lacking.length === 0) return { merged, notes: [] };
+  const note =
+    `Your unfinished merge changes ${listSome(lacking)}, which cannot be taken along. So the branch holds the rest as a ` +
+    "plain commit, and a pull request would show it as your work. To avoid that, commit the merge and run with --fresh.";
+  return { merged: [], notes: [note] };
+}
+
+function copyWork(root: string, worktree: string, work: Staging): void {
   for (const path of work.gone) {
     removeInside(worktree, path);
     for (const folder of foldersAbove(path).reverse()) {
@@ -70,8 +97,6 @@ export function takeAlong(root: string, worktree: string, work: Staging, { targe
     if (statOf(from)?.isSymbolicLink()) symlinkSync(readlinkSync(from, "buffer"), to);
     else copyFileSync(from, to);
   }
-  const name = branchName(target, runId, TAKEN_ALONG);
-  return commitPaths(worktree, [...work.gone, ...work.files], name, "Take uncommitted work along");
 }
 
 export function leftBehindNotes({ files, gone, left }: UncommittedWork, wasTaken: boolean): string[] {

@@ -1,13 +1,14 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { isInstalled } from "../../checks/copies/dependencies.ts";
+import { locksOneOf } from "../../engine/rounds/setup.ts";
 import { isModel } from "../../engine/state/agent-spec.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { decisionsInForce } from "../../engine/state/queries.ts";
 import { matcherFor } from "../../engine/state/scope.ts";
 import type { Branch } from "../../engine/state/series.ts";
 import { statOf } from "../../system/disk.ts";
-import { ignoredIn } from "../../system/git/listings.ts";
+import { ignoredIn, trackedAmong } from "../../system/git/listings.ts";
 import { objectId } from "../../system/git/refs.ts";
 import { uncommittedPaths } from "../../system/git/uncommitted.ts";
 import { foldersAbove, onDisk } from "../../system/names.ts";
@@ -23,17 +24,27 @@ const KEPT_BY_A_TOOL = /(^|\/)(\.git|\.[\w.-]*cache)(\/|$)/;
  * What the next commit takes: the loop's work, and whatever the user did in the worktree by hand. What the setup wrote,
  * a check's reports and our links are not work. Protected files and nested repositories are never committed.
  */
-export async function dueForCommit(worktree: string, ledger: Ledger, branch: Branch) {
+export async function dueForCommit(worktree: string, ledger: Ledger): Promise<string[]> {
   const { run, series } = ledger;
-  const isProtected = protectedBy(run.settings.protect);
   const inScope = matcherFor(run.settings.scope);
   const edited = editedIn(ledger);
   const byproducts = new Set([...series.written_by_setup, ...series.check_outputs.filter((path) => !inScope(path))]);
   const isOurLink = (path: string | Buffer) => statOf(path)?.isSymbolicLink() && isAbsolute(readlinkSync(path));
   const isWork = (path: string) => edited.has(path) || !(byproducts.has(path) || isOurLink(onDisk(worktree, path)));
-  const mayBeCommitted = (path: string) => !path.endsWith("/") && (!isProtected(path) || isAccepted(ledger, path));
-  const paths = (await uncommittedPaths(worktree, { submodules: false })).filter(isWork).filter(mayBeCommitted);
-  return { paths, movedHead: await movedHeadOf(worktree, branch) };
+  const barred = isBarred(ledger);
+  const all = await uncommittedPaths(worktree, { submodules: false });
+  const allowed = all.filter((path) => !path.endsWith("/") && !barred(path));
+  const work = allowed.filter(isWork);
+  // A changed manifest beside its old lock file installs nowhere. A project that tracks none is given none.
+  const changed = [...work, ...series.changed.map(({ path }) => path)];
+  const locks = allowed.filter((path) => series.written_by_setup.includes(path) && locksOneOf(path, changed));
+  return [...new Set([...work, ...(await trackedAmong(worktree, locks))])];
+}
+
+/** Protected, and not accepted by the user. */
+export function isBarred(ledger: Ledger): (path: string) => boolean {
+  const isProtected = protectedBy(ledger.run.settings.protect);
+  return (path) => isProtected(path) && !isAccepted(ledger, path);
 }
 
 function editedIn({ series }: Ledger): Set<string> {
@@ -44,9 +55,13 @@ function isAccepted(ledger: Ledger, path: string): boolean {
   return decisionsInForce(ledger).some(({ about, lifted }) => about === path && lifted?.series === ledger.series.id);
 }
 
-async function movedHeadOf(worktree: string, branch: Branch): Promise<string | null> {
+export function lastCommitOf({ commits, base_commit }: Branch): string {
+  return commits.at(-1)?.commit ?? base_commit;
+}
+
+export async function movedHeadOf(worktree: string, branch: Branch): Promise<string | null> {
   const head = await objectId(worktree, "HEAD");
-  return head === (branch.commits.at(-1)?.commit ?? branch.base_commit) ? null : head;
+  return head === lastCommitOf(branch) ? null : head;
 }
 
 export interface NotOnBranch {

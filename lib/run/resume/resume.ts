@@ -19,6 +19,7 @@ import type { WorkingTree } from "../../system/snapshots/types.ts";
 import { discardWorktree } from "../../system/worktrees/worktree.ts";
 import { branchName, commitPaths } from "../branch/commits.ts";
 import { atSite, openWorkplace, type Site } from "../start.ts";
+import { forgetTestsSeen } from "../tests-seen.ts";
 import { keepOutOfTree, leftOutNotes, writeFiles } from "./artifact-files.ts";
 import { assertResumable, checkPatch } from "./check-artifact.ts";
 import { type Artifact, readArtifact } from "./read-artifact.ts";
@@ -64,6 +65,7 @@ async function takeOver(plan: RunPlan, site: Site, artifact: Artifact): Promise<
   }
   const shelved = shelveLocal(outDir, local, ledger);
   writeFiles(outDir, artifact.roundFiles);
+  forgetTestsSeen(address);
   await withLock(repository, async () => save(address, ledger, local?.revision ?? null));
   return [...(prepared?.notes ?? []), ...shelved];
 }

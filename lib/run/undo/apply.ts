@@ -9,6 +9,7 @@ import type { WorkingTree } from "../../system/snapshots/types.ts";
 import { plural } from "../../text.ts";
 import { amend } from "../amend.ts";
 import type { Plan, Refusal, Step } from "./plan.ts";
+import { recounted } from "./recount.ts";
 import { assertSameBranch } from "./same-branch.ts";
 import type { Subject, Undo } from "./subject.ts";
 import { assertStored } from "./versions.ts";
@@ -26,12 +27,12 @@ export interface Applied {
 /** The undo is on record before the first file moves, so a kill at any point can be finished or taken back. */
 export async function applyUndo(subject: Subject, tree: WorkingTree, plan: Plan): Promise<Applied> {
   const at = new Date().toISOString();
-  await changeUndos(subject, async (undos) => {
+  await changeUndos(subject, null, async (undos) => {
     await assertStored(tree, [plan.now]);
     return (await withBegun(undos, at, subject, tree, plan)).slice(-UNDOS_KEPT);
   });
   const applied = noneApplied();
-  await changeUndos(subject, async (undos) => {
+  await changeUndos(subject, tree, async (undos) => {
     await restore(subject, tree, plan, applied);
     const { snapshot: after } = await tree.snapshot(plan.now);
     const refused = new Set(applied.refused.map(({ path }) => path));
@@ -44,7 +45,7 @@ export async function applyUndo(subject: Subject, tree: WorkingTree, plan: Plan)
 /** The record of the undo stays for as long as any of its files has yet to come back. */
 export async function applyRedo(subject: Subject, tree: WorkingTree, plan: Plan, { at }: Undo): Promise<Applied> {
   const applied = noneApplied();
-  await changeUndos(subject, async (undos) => {
+  await changeUndos(subject, tree, async (undos) => {
     await restore(subject, tree, plan, applied);
     const paths = [...plan.refused, ...applied.refused].map(({ path }) => path);
     return undos.map((undo) => (undo.at === at ? { ...undo, paths } : undo)).filter((undo) => undo.paths.length > 0);
@@ -63,8 +64,10 @@ async function withBegun(undos: readonly Undo[], at: string, { series }: Subject
   return [...undos.slice(0, -1), { ...begun, before: last.before, paths: [...new Set([...last.paths, ...paths])] }];
 }
 
+/** `tree` is given by a change that moves files in it. */
 function changeUndos(
   { address, ledger, series }: Subject,
+  tree: WorkingTree | null,
   change: (undos: Undo[]) => Promise<Undo[]>,
 ): Promise<Ledger> {
   return amend(
@@ -72,7 +75,8 @@ function changeUndos(
     async (latest) => {
       if (latest.run.id !== ledger.run.id)
         throw new InputError("No file was changed, since another run came in between.", "Run undo again.");
-      return { ...latest, undos: await change(latest.undos) };
+      const changed = { ...latest, undos: await change(latest.undos) };
+      return tree && series.id === latest.series.id ? recounted(changed, tree) : changed;
     },
     { touchesTree: series.branch === null },
   );

@@ -4,12 +4,13 @@ import { objectId } from "./refs.ts";
 
 const FALLBACK_IDENTITY = ["user.name=code-improver", "user.email=code-improver@localhost"];
 
-/** A commit of the index on top of HEAD, which moves no ref. Null if it would change nothing. */
-export async function commitIndex(root: string, message: string): Promise<string | null> {
+/** A commit of the index on top of HEAD and the `merged` commits, which moves no ref. Null if it would change nothing. */
+export async function commitIndex(root: string, message: string, merged: readonly string[]): Promise<string | null> {
   const tree = await git(root, ["write-tree"]);
-  if (tree === (await objectId(root, "HEAD^{tree}"))) return null;
+  if (merged.length === 0 && tree === (await objectId(root, "HEAD^{tree}"))) return null;
   const settings = (await tryGit(root, ["var", "GIT_COMMITTER_IDENT"])) === null ? FALLBACK_IDENTITY : [];
-  return git(root, ["commit-tree", tree, "-p", "HEAD"], { input: `${message}\n`, settings });
+  const parents = ["HEAD", ...merged].flatMap((parent) => ["-p", parent]);
+  return git(root, ["commit-tree", tree, ...parents], { input: `${message}\n`, settings });
 }
 
 /** Fails if the branch exists. */

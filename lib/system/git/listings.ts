@@ -49,6 +49,13 @@ export function stagedSince(root: string, commit: string, options?: GitOptions):
   return listed(root, ["diff-index", "--cached", "-z", "--name-only", commit, "--"], options);
 }
 
+/** What any commit changes that `tip` leads to and none of the `known` do. Of a merge, only what it does by itself. */
+export async function touchedByCommits(root: string, tip: string, known: readonly string[]): Promise<string[]> {
+  const input = await gitBytes(root, ["rev-list", tip, "--not", ...known, "--"]);
+  const args = ["diff-tree", "--stdin", "--root", "--no-commit-id", "-c", "-r", "-z", "--name-only"];
+  return [...new Set(await listed(root, args, { input }))];
+}
+
 interface ChangedPaths {
   /** Between the merge base and HEAD. */
   committed: string[];

@@ -38,6 +38,12 @@ export async function defaultBranchOf(root: string, remote: string): Promise<Rem
   return head ? { remote, name: head.slice(trackingRef({ remote, name: "" }).length) } : null;
 }
 
+/** Whether this clone remembers a push to the remote. */
+export async function wasPushedTo(root: string, remote: string): Promise<boolean> {
+  const pushes = ["--walk-reflogs", "--grep-reflog=^update by push", "--max-count=1", `--remotes=${remote}`];
+  return Boolean(await tryGit(root, ["rev-list", ...pushes, "--"]));
+}
+
 /** For the caller to run with the user's hooks, which `git` switches off, and to show when it fails. */
 export function pushCommand(remote: string, branch: string): [string, ...string[]] {
   return ["git", "push", remote, `${branch}:${branch}`, "--quiet"];

@@ -131,7 +131,11 @@ async function headsUnder(root: string, parent: string): Promise<Map<string, str
 async function looseCommit(root: string, commit: string): Promise<Worktree["loose"]> {
   const others = ["--not", "HEAD", "--branches", "--tags", "--remotes"];
   const unheld = await tryGit(root, ["rev-list", "--max-count=1", "--ignore-missing", commit, ...others, "--"]);
-  return unheld ? { commit, branch: await usableBranchName(root, `code-improver/kept-${commit.slice(0, 12)}`) } : null;
+  return unheld ? { commit, branch: await usableBranchName(root, keepingBranchName(commit)) } : null;
+}
+
+export function keepingBranchName(commit: string): string {
+  return `code-improver/kept-${commit.slice(0, 12)}`;
 }
 
 export async function keepLooseCommit(root: string, { loose }: Worktree): Promise<void> {
