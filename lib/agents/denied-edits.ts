@@ -11,8 +11,8 @@ const EDITING = ["Edit", "Write", "NotebookEdit"];
 const denials = z.object({
   permission_denials: z.array(z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) })),
 });
-/** A transcript has no list of denials, only what the agent was told. */
-const DENIED = /permission|denied|doesn't want to proceed/i;
+/** A transcript has no list of denials, only what the agent was told. After its first sentence that may quote code. */
+const DENIED = /^[^.\n]*(?:permission|denied|doesn't want to proceed)/i;
 
 /** The files that Claude Code kept an agent from editing, from its events or its transcript. */
 export function deniedByClaude(events: unknown[]): string[] {
@@ -30,14 +30,15 @@ const failedPatch = z.object({
   item: z.object({ status: z.literal("failed"), changes: z.array(z.object({ path: z.string() })) }),
 });
 const commandOutput = z.object({ item: z.object({ aggregated_output: z.string() }) });
-const READ_ONLY = /([^\s'"‘’:]+)['"’]?: (?:Read-only file system|Operation not permitted)/g;
+const READ_ONLY = /read-only file system|operation not permitted/i;
 
 /** Codex lists no denials. Its sandbox shows as a patch that failed, or in what a command printed. */
 export function deniedByCodex(events: unknown[], root: string): string[] {
   const failed = [
     ...eventsLike(failedPatch, events).flatMap(({ item }) => item.changes.map(({ path }) => path)),
     ...eventsLike(commandOutput, events).flatMap(({ item }) =>
-      [...item.aggregated_output.matchAll(READ_ONLY)].map(([, path = ""]) => path),
+      // Programs put the path before the error or after it, so each word of the line is tried.
+      item.aggregated_output.split("\n").flatMap((line) => (READ_ONLY.test(line) ? line.split(/[\s'"‘’:]+/) : [])),
     ),
   ];
   // Other patches fail for other reasons, and git's own files are no part of a fix.

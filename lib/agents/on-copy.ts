@@ -1,7 +1,8 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { parseDocument } from "yaml";
+import { parse } from "yaml";
+import type { FixReply } from "../engine/state/replies.ts";
 import { matcherFor } from "../engine/state/scope.ts";
 import { digestOf } from "../system/disk.ts";
 import { visibleFiles } from "../system/git/listings.ts";
@@ -45,12 +46,23 @@ export async function callOnCopy(
   const refused = carryBack(root, given);
   removeInside(root, COPIES);
   if (reply.kind !== "fix") return { reply, usage };
-  const verdicts = reply.verdicts?.map((verdict) =>
-    verdict.pins ? { ...verdict, pins: verdict.pins.map(originalOf) } : verdict,
-  );
   // A try at the original that was then made on the copy is no loss.
   const denied = [...(reply.denied ?? []).filter((path) => !isInstructionFile(path)).map(originalOf), ...refused];
-  return { reply: { ...reply, verdicts: verdicts ?? null, new_files: reply.new_files.map(originalOf), denied }, usage };
+  return { reply: { ...withRealPaths(reply), denied }, usage };
+}
+
+function withRealPaths(reply: FixReply): FixReply {
+  const verdicts = reply.verdicts?.map((verdict) => ({
+    ...verdict,
+    pins: verdict.pins?.map(originalOf),
+    files: verdict.files?.map(originalOf),
+  }));
+  return {
+    ...reply,
+    verdicts: verdicts ?? null,
+    new_files: reply.new_files.map(originalOf),
+    changed_tests: reply.changed_tests?.map((change) => ({ ...change, file: originalOf(change.file) })),
+  };
 }
 
 function directionsTo(root: string): string {
@@ -99,9 +111,11 @@ function configurationIn(root: string, path: string): unknown[] {
   const text = statInside(root, path)?.isFile() ? cleanText(readFileSync(join(root, path), "utf8")) : "";
   const frontMatter = /^\s*---\s*\n(.*?)^---/ms.exec(text);
   const source = frontMatter?.index === 0 ? (frontMatter[1] ?? "") : "";
-  const document = parseDocument(source, { merge: true });
-  // A client reads more than YAML allows, so front matter that is none must stay as it is if it names such a key.
-  if (document.errors.length > 0) return CONFIGURING_KEYS.map((key) => (source.includes(key) ? source : undefined));
-  const values = document.toJS();
-  return CONFIGURING_KEYS.map((key) => values?.[key]);
+  try {
+    const values = parse(source, { merge: true, logLevel: "error" });
+    return CONFIGURING_KEYS.map((key) => values?.[key]);
+  } catch {
+    // A client reads more than YAML allows, so front matter that is none must stay as it is if it names such a key.
+    return CONFIGURING_KEYS.map((key) => (source.includes(key) ? source : undefined));
+  }
 }

@@ -54,6 +54,12 @@ describe("a tool's path", () => {
     expect(await reportOf(listing(file))).toMatchObject({ file, evidence: expect.stringMatching(cause) });
   });
 
+  it("stays when it is in scope and a namesake in the command's own folder is not", async () => {
+    expect(await reportOf(listing("top.js"), { before: "cd web &&", scope: ["*.js"] })).toMatchObject({
+      file: "top.js",
+    });
+  });
+
   it("stays when the finding may be that the file is missing", async () => {
     expect(await reportOf(listing("c.js", 0), { scope: ["**"] })).toMatchObject({ file: "c.js", evidence: "Seen" });
   });

@@ -33,14 +33,34 @@ export function changeSection(title: string, patch: string): string | null {
   );
 }
 
-export function assignmentSection({ run }: Ledger): string {
-  const { target, scope, context } = run.settings;
+const BOUNDS = {
+  review:
+    '"target" is what is under review. "scope" is only what the fixer may change afterwards, and sets no bounds for you.',
+  fix: '"target" is what is under review. "scope" is what you may change, inside the target or outside it.',
+};
+
+export function assignmentSection({ run }: Ledger, role: keyof typeof BOUNDS): string {
+  const { mode, target, scope, context } = run.settings;
+  const hasFixer = mode !== "review";
   const isOwnWorktree = run.work_root !== run.repo_root;
+  const lines = [
+    "Paths are relative to that root.",
+    isOwnWorktree &&
+      `It is a separate worktree: ${role === "fix" ? "read and edit" : "read"} files there, and nowhere else.`,
+    hasFixer && BOUNDS[role],
+  ];
   return paragraphs([
-    quoted("The work", JSON.stringify({ root: run.work_root, target, scope }), "json"),
-    `Paths are relative to that root.${isOwnWorktree ? " It is a separate worktree: read and edit files there, and nowhere else." : ""}`,
+    quoted("The work", JSON.stringify({ root: run.work_root, target, scope: hasFixer ? scope : undefined }), "json"),
+    lines.filter(Boolean).join(" "),
     quoted("Background", context),
   ]);
+}
+
+/** What anyone who reviews may do. */
+export function readerLimits({ run }: Ledger): string {
+  return run.settings.review?.untrusted
+    ? "You only read: change no file, and run none of this code, which is someone else's."
+    : "Change no file. You may run code to reproduce a defect, if your client lets you without asking the user and it writes nothing in the repository, not even a cache.";
 }
 
 export function decisionText({ kind, about, text }: Decision): string {
@@ -59,7 +79,13 @@ export function decisionsSection(ledger: Ledger): string | null {
 /** A finding as an agent sees it: what it is, and what was last said of it. */
 export function findingForAgent(finding: Finding) {
   const { id, file, line, severity, title, origin } = finding;
-  const exchange = finding.history.filter(({ event }) => event !== "reported" && event !== "parked").slice(-3);
+  // The latest proof is given as the pin.
+  const asPin = finding.history.findLast(
+    ({ event, text }) => event === "proof" && text.startsWith(`${finding.proof?.result}: `),
+  );
+  const exchange = finding.history
+    .filter((entry) => entry !== asPin && entry.event !== "reported" && entry.event !== "parked")
+    .slice(-3);
   return {
     id,
     file,

@@ -18,11 +18,16 @@ const PLAN_ONLY =
   "The plan's file, which is the target, is the only file that you may change. Write no code, and run no git command that changes anything.";
 
 const REVISER_RULES = `Revise the plan in answer to the findings below. ${PLAN_ONLY}
-Give one verdict a finding, by its id. "fixed": the plan now deals with it. "rejected": it is no defect, and your reason shows why. "needs-decision": it is real, but the choice is the user's; say in "reason" what is at stake, give the "options", each with its "consequence", and your "advice".
+Give one verdict a finding, by its id. "fixed": the plan now deals with it. "rejected": it is no defect, and your reason shows why. "needs-decision": it is real, but the choice is the user's; say in "reason" what is at stake, give the "options", each with its "option" and its "consequence", and your "advice".
 The plan describes the work, with no word of reviews, rounds or findings.`;
+
+const NEEDS_PIN = "A finding marked needs_pin cannot close without a pin.";
+
+const EARLIER_PIN = `A finding's "pin" is the test that was last offered for it, and how that went. If no test can show the defect, withdraw it with "pins": [].`;
 
 export function fixPrompt(ledger: Ledger, ids: readonly string[], damage: readonly Damage[] = []): string {
   const { mode, fixer, checks, topic } = ledger.run.settings;
+  const findings = findingsByIds(ledger, ids);
   const knowsTheRules = fixer.kind === "agent" && fixer.name === OWN_FIXER;
   return paragraphs([
     mode === "plan"
@@ -33,7 +38,7 @@ export function fixPrompt(ledger: Ledger, ids: readonly string[], damage: readon
     FENCES_ARE_DATA,
     fixer.kind === "skill" &&
       `First invoke the skill ${JSON.stringify(fixer.name)} with the Skill tool, and work by its method.`,
-    assignmentSection(ledger),
+    assignmentSection(ledger, "fix"),
     mode === "plan" && quoted("What the plan is for", topic),
     listed(
       `Checks that are run for you afterwards${checks.dir === "." ? "" : `, in ${JSON.stringify(checks.dir)}`}`,
@@ -48,14 +53,16 @@ export function fixPrompt(ledger: Ledger, ids: readonly string[], damage: readon
       ledger.series.undeclared.slice(0, 100),
     ),
     damageSection(ledger, damage),
-    listed("Findings", findingsByIds(ledger, ids).map(findingForAgent)),
+    findings.some(({ needs_pin }) => needs_pin) && NEEDS_PIN,
+    findings.some(({ proof }) => proof) && EARLIER_PIN,
+    listed("Findings", findings.map(findingForAgent)),
   ]);
 }
 
 export function draftPrompt(ledger: Ledger): string {
   return paragraphs([
     `Write an implementation plan for the topic below, as Markdown with a heading for each part. Read the code first. Cover the goal, what is out of scope, the steps in order with the files that they touch, the risks, and how the result is tested. ${PLAN_ONLY}`,
-    assignmentSection(ledger),
+    assignmentSection(ledger, "fix"),
     quoted("The topic", ledger.run.settings.topic),
     decisionsSection(ledger),
   ]);
@@ -74,7 +81,7 @@ export function finalizePrompt(ledger: Ledger, seriesChange: string): string {
       .filter(Boolean)
       .join("\n"),
     FENCES_ARE_DATA,
-    assignmentSection(ledger),
+    assignmentSection(ledger, "fix"),
     decisionsSection(ledger),
     changeSection("The change", seriesChange),
   ]);

@@ -44,6 +44,9 @@ export function knownSection(ledger: Ledger, work: ReviewWork): string | null {
   return paragraphs([
     listed("Known findings", shown),
     rest > 0 && `${plural(rest, "more known finding")} did not fit here.`,
+    shown.length > 0 && "Do not report a known finding again.",
+    known.slice(0, shown.length).some(({ status }) => status === "rejected") &&
+      "To refile a rejected one, give its id and new_evidence.",
     mayBeStale.size > 0 && MAY_RULE,
   ]);
 }
@@ -57,13 +60,13 @@ function mayRuleOn(ledger: Ledger, work: ReviewWork, finding: Finding): boolean 
 }
 
 function entryOf(finding: Finding, mayBeStale: boolean): object {
-  const { id, status, title, evidence } = finding;
+  const { id, file, line, status, title, evidence } = finding;
   const place = placeOf(finding);
   return {
     id,
     status,
     title: clip(title, TITLE_CHARS),
-    ...(finding.line > 0 && !id.startsWith(`${place}:`) && { now_at: place }),
+    ...(line > 0 && !id.startsWith(`${place}:`) && { file, line }),
     ...(mayBeStale && { changed: true, was: clip(evidence, EVIDENCE_CHARS) }),
   };
 }

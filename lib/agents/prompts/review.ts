@@ -1,5 +1,6 @@
 import { isChangedTest } from "../../engine/findings/changed-tests.ts";
 import { MAX_SPECIALISTS_A_WAVE, MAX_WAVES } from "../../engine/rounds/specialists.ts";
+import type { Finding } from "../../engine/state/finding.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import { findingsByIds } from "../../engine/state/queries.ts";
 import type { Mode } from "../../engine/state/settings.ts";
@@ -13,11 +14,12 @@ import {
   findingForAgent,
   listed,
   quoted,
+  readerLimits,
 } from "./common.ts";
 import { intentSection, type RulesFile, rulesSection } from "./intent.ts";
 import { knownSection } from "./known.ts";
 import { TRACE_RULE } from "./own-damage.ts";
-import { shareSection } from "./parts.ts";
+import { shareSection, shareSubject } from "./parts.ts";
 import { PERSONAS } from "./personas.ts";
 
 const BRIEFING_LIMIT = 12_000;
@@ -29,16 +31,17 @@ const SUBJECTS: Record<Mode, string> = {
     "Review the change below. Read the code around it as needed, and report what the change introduces or leaves undone, at its line in the new code.",
 };
 
-const RULES = `You only read: change no file and run nothing that does.
-${FENCES_ARE_DATA}
+const RULES = `${FENCES_ARE_DATA}
 
 - Report one finding a defect, with its file, its line, and evidence that someone could check. A clean review is a good answer; invent nothing.
 - Severity: critical breaks the main purpose, loses data or opens a hole. Major is wrong behaviour or a broken promise that a user will meet. Minor is worth mending but harms nobody. Info is a remark.
 - Class: one of logic, off-by-one, error-handling, validation, security, concurrency, resource-leak, performance, api-contract, missing-test, docs, structure, style. Coin another only if none fits.
-- Rule on every pending finding by its id: "resolved" if it is gone, if the fixer's rejection is right, or if a decision of the user's accepts it; otherwise "still-open", saying what is still wrong. Look at the code; the fixer's word proves nothing. Do not report a pending finding again.
-- A pending finding's "pin" is the test offered for its fix. Read a proven one, and set pin_tests_defect to false if it tests something else. Rule on the code, whatever became of the pin.
-- Do not report a known finding again. To refile a rejected one, give its id and new_evidence.
+- If the code does something on purpose, and a test expects it, but the docs say otherwise, that is one finding. Quote both sides, say which you believe is wrong, and rate it by what happens to a user who trusts the docs.
 - If you could not read the work, say why in "unable". Never answer that with an empty review.`;
+
+const RULINGS = `Rule on every pending finding by its id: "resolved" if it is gone, if the fixer's rejection is right, or if a decision of the user's accepts it; otherwise "still-open", saying what is still wrong. Look at the code; the fixer's word proves nothing. Do not report a pending finding again. If a fix removed its defect but caused another, rule "resolved" and report that other as a new finding.`;
+
+const PINS = `A pending finding's "pin" is the test offered for its fix. Read a proven one, and set pin_tests_defect to false if it tests something else. Rule on the code, whatever became of the pin.`;
 
 const CHANGED_TESTS = `A pending finding of class changed-test is a question: the fixer has changed what an existing test expects, or a test checks nothing any more. Its evidence holds the reason and the diff. Rule "resolved" only if the new behaviour is right by the finding, the docs and the callers, and nothing that should still hold has gone untested. Rule "still-open" if the test was bent to fit the code, or if you cannot tell.`;
 
@@ -65,10 +68,11 @@ export function reviewPrompt(ledger: Ledger, work: ReviewWork, material: ReviewM
   const { mode } = ledger.run.settings;
   const { agent } = work;
   return paragraphs([
-    SUBJECTS[mode],
+    shareSubject(ledger, work) ?? SUBJECTS[mode],
+    readerLimits(ledger),
     RULES,
     agent.kind === "skill" && agent.name && skillRules(agent.name),
-    assignmentSection(ledger),
+    assignmentSection(ledger, "review"),
     mode === "plan" && quoted("What the plan is for", ledger.run.settings.topic),
     "notes" in agent && quoted("The user's notes for you", agent.notes ?? ""),
     decisionsSection(ledger),
@@ -79,9 +83,7 @@ export function reviewPrompt(ledger: Ledger, work: ReviewWork, material: ReviewM
     work.persona && PERSONAS[work.persona],
     PURPOSES[work.purpose],
     knownSection(ledger, work),
-    listed("Pending findings: rule on each", findingsByIds(ledger, work.ids).map(findingForAgent)) ??
-      "No finding is pending, so none needs a ruling.",
-    findingsByIds(ledger, work.ids).some(isChangedTest) && CHANGED_TESTS,
+    pendingSection(findingsByIds(ledger, work.ids)),
     changeSection("The last change", lastChange),
     lastChange !== "" && mode === "improve" && TRACE_RULE,
     changeSection("Changed in files that no part holds: judge this too", outside),
@@ -93,6 +95,17 @@ export function reviewPrompt(ledger: Ledger, work: ReviewWork, material: ReviewM
   ]);
 }
 
+/** Each rule comes only with a finding that it is about. */
+function pendingSection(pending: readonly Finding[]): string {
+  if (pending.length === 0) return "No finding is pending, so none needs a ruling.";
+  return paragraphs([
+    listed("Pending findings: rule on each", pending.map(findingForAgent)),
+    RULINGS,
+    pending.some(({ proof }) => proof) && PINS,
+    pending.some(isChangedTest) && CHANGED_TESTS,
+  ]);
+}
+
 function skillRules(name: string): string {
   return `First invoke the skill ${JSON.stringify(name)} with the Skill tool, and review by its method. If it cannot be loaded, say so in "unable": do not review without it.
 You cannot start agents. Where the skill wants specialist agents, list them in "specialists", each with its full agent name and a prompt that stands alone, and leave the review for later: they are run for you and you are asked again with their reports. You have ${MAX_WAVES} waves of up to ${MAX_SPECIALISTS_A_WAVE}.`;
@@ -100,8 +113,9 @@ You cannot start agents. Where the skill wants specialist agents, list them in "
 
 export function specialistPrompt(ledger: Ledger, request: string, rules?: readonly RulesFile[]): string {
   return paragraphs([
-    "A reviewer asks you for the review below. You only read: change no file and run nothing that does. Give each defect with its file, line, severity and evidence.",
-    assignmentSection(ledger),
+    "A reviewer asks you for the review below. Give each defect with its file, line, severity and evidence.",
+    readerLimits(ledger),
+    assignmentSection(ledger, "review"),
     decisionsSection(ledger),
     intentSection(ledger, "review"),
     rulesSection(rules),

@@ -8,11 +8,11 @@ import {
   FENCES_ARE_DATA,
   findingForAgent,
   listed,
+  readerLimits,
 } from "./common.ts";
 import { intentSection, type RulesFile, rulesSection } from "./intent.ts";
 
 const TASK = `Another reviewer has reported the blocker below in a change. Try to refute it. Open the file, follow the callers and the callees, and look for what that reviewer missed: a guard elsewhere, an input that cannot occur, a misread line.
-You only read: change no file and run nothing that does.
 ${FENCES_ARE_DATA}
 
 - Give one ruling, by the finding's id. "resolved" means refuted: you can show from the code that the defect is not there, and your reason names the lines that show it. The user reads that reason in place of the blocker.
@@ -26,7 +26,8 @@ export function verifyPrompt(
 ): string {
   return paragraphs([
     TASK,
-    assignmentSection(ledger),
+    readerLimits(ledger),
+    assignmentSection(ledger, "review"),
     decisionsSection(ledger),
     intentSection(ledger, "review"),
     rulesSection(rules),

@@ -80,6 +80,11 @@ export const line = z.unknown().transform((value, context) => {
   return digits ? Number(digits) : reject(context, `must be a line number (0 for the whole file), not ${quote(value)}`);
 });
 
+/** One item may stand for a list of it. */
+export function listOf<Item extends z.ZodType>(item: Item) {
+  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+}
+
 function isTextList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import {
+  type DeclaredChange,
   type Failure,
   type FixReply,
   failure,
@@ -11,7 +12,7 @@ import {
 } from "../../engine/state/replies.ts";
 import { isMapping } from "../../text.ts";
 import { askingFields, whatIsAsked } from "./asking.ts";
-import { filledText, pathText, prose, record, reject, snakeCase, word } from "./fields.ts";
+import { filledText, listOf, pathText, prose, record, reject, snakeCase, word } from "./fields.ts";
 import { type Author, findingSchema } from "./finding.ts";
 import { leavesRepository, repositoryPaths, type ToRepositoryPath } from "./paths.ts";
 import { parseOrRefuse, quote, Refusal, refuseTooManyFindings } from "./refusal.ts";
@@ -64,16 +65,15 @@ export function readFix(value: unknown, root: string): FixReply {
     ...askingFields,
     // Left out, it stands by the earlier pins; empty, it withdraws them.
     pins: files.unwrap().optional(),
-    tests: z.preprocess(asList, z.array(prose)).optional().catch(undefined),
+    tests: listOf(prose).optional().catch(undefined),
     files: files.unwrap().optional().catch(undefined),
   }).transform(({ tests, files: where, options, advice, took_back, ...said }, context): Verdict => {
     const given = { ...said, ...whatIsAsked(said.verdict, { reason: said.reason, options, advice, took_back }) };
     if (given.verdict !== "fixed" && !given.reason) reject(context, `is needed for ${given.verdict}`, "reason");
     return { ...given, ...(tests?.length && { tests }), ...(where?.length && { files: where }) };
   });
-  const change = record({ file: fileInside(repositoryPaths(root)), finding: prose.optional(), why: filledText });
   const { verdicts, new_files, changed_tests } = parseOrRefuse(
-    record({ verdicts: z.array(verdict), new_files: files, changed_tests: z.array(change).default([]) }),
+    record({ verdicts: z.array(verdict), new_files: files, changed_tests: declaredChanges(repositoryPaths(root)) }),
     value,
   );
   return {
@@ -89,8 +89,21 @@ export function readFinalize(value: unknown, root: string): FixReply {
   return { kind: "fix", verdicts: [], new_files };
 }
 
-function asList(value: unknown): unknown {
-  return typeof value === "string" ? [value] : value;
+/** Only objects declare. A test that is merely named stays undeclared, and the audit asks the fixer about it. */
+function declaredChanges(toPath: ToRepositoryPath) {
+  const file = fileInside(toPath).optional();
+  const words = prose.optional();
+  const change = record({ file, path: file, finding: words, id: words, why: words, reason: words }).transform(
+    (given, context): DeclaredChange => {
+      const finding = given.finding || given.id;
+      return {
+        file: given.file ?? given.path ?? reject(context, "is missing", "file"),
+        ...(finding && { finding }),
+        why: given.why || given.reason || reject(context, "is missing", "why"),
+      };
+    },
+  );
+  return z.preprocess((value) => [value].flat().filter(isMapping), z.array(change)).default([]);
 }
 
 function fileInside(toPath: ToRepositoryPath) {
@@ -101,8 +114,7 @@ function fileInside(toPath: ToRepositoryPath) {
 }
 
 function filesInside(toPath: ToRepositoryPath) {
-  return z
-    .preprocess(asList, z.array(fileInside(toPath)))
+  return listOf(fileInside(toPath))
     .transform((paths) => [...new Set(paths)].filter(Boolean))
     .default([]);
 }

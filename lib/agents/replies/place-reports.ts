@@ -24,13 +24,16 @@ export async function placeReports(
   const isThere = (path: string) => existsSync(resolve(root, path));
   const toPath = repositoryPaths(root);
   const start = LEADING_CD.exec(command)?.slice(1).find(Boolean);
-  const moved = reports.map((report) => {
-    const file = start && report.file && toPath(`${start}/${report.file}`);
-    return file && !leavesRepository(file) && isThere(file) ? { ...report, file } : report;
-  });
-
   const inScope = matcherFor(request.scope);
   const isOurs = (file: string) => !leavesRepository(file) && inScope(file);
+  const moved = reports.map((report) => {
+    const file = start && report.file && toPath(`${start}/${report.file}`);
+    if (!file || leavesRepository(file) || !isThere(file)) return report;
+    // A command may go to a folder of its own and still give its paths from the root.
+    const isFromRoot = !isOurs(file) && isOurs(report.file) && isThere(report.file);
+    return isFromRoot ? report : { ...report, file };
+  });
+
   // A finding with no line may well be that its file is missing.
   const strays = new Set(moved.filter(({ file, line }) => !isThere(file) && (line > 0 || !isOurs(file))));
   if (strays.size === 0) return moved;

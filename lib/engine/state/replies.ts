@@ -12,7 +12,7 @@ export const reportSchema = z.object({
   id: z.string().optional().describe("Only for a finding that already has one"),
   suggestion: z.string().optional(),
   new_evidence: z.string().optional().describe("Only to refile a rejected finding"),
-  caused_by_last_change: z.boolean().optional().describe('true only if "The last change" caused it'),
+  caused_by_last_change: z.boolean().optional().describe("Only if you were shown a last change, and it caused this"),
   /** Set by code: a tool's path fits no one file. */
   unplaced: z.boolean().optional(),
 });
@@ -22,7 +22,7 @@ export const rulingSchema = z.object({
   id: z.string(),
   ruling: z.enum(["resolved", "still-open"]),
   reason: z.string(),
-  pin_tests_defect: z.boolean().optional(),
+  pin_tests_defect: z.boolean().optional().describe("Only for a finding with a proven pin"),
 });
 export type Ruling = z.infer<typeof rulingSchema>;
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { changeSection } from "../../../lib/agents/prompts/common.ts";
+import { changeSection, findingForAgent } from "../../../lib/agents/prompts/common.ts";
 import { finalizePrompt, fixPrompt } from "../../../lib/agents/prompts/fix.ts";
 import { FIXER_RULES, OWN_FIXER } from "../../../lib/agents/prompts/fixer-rules.ts";
 import { reviewPrompt } from "../../../lib/agents/prompts/review.ts";
@@ -38,6 +38,57 @@ describe("a prompt", () => {
       ).length;
     };
     expect(withRejected(600) / withRejected(300)).toBeLessThan(1.2);
+  });
+
+  it("gives a rule only with the findings that it is about", () => {
+    const RULES = ["Rule on every pending", "pin_tests_defect", "known finding", "refile", "last change"];
+    const rulesIn = (prompt) => RULES.filter((rule) => prompt.includes(rule));
+    expect(rulesIn(reviewOf(begin()))).toEqual([]);
+    const world = begin()
+      .review([report(2), report(3, { severity: "info" })])
+      .attempt();
+    const [pending, known] = [2, 3].map((line) => world.ledger.findings[idAt(line)]);
+    const promptWith = (ids) => reviewPrompt(world.ledger, { ...world.work, ids }, {});
+    expect(rulesIn(promptWith([pending.id]))).toEqual(["Rule on every pending", "known finding"]);
+    pending.proof = { result: "proven", why: "It ran.", pins: ["a.test.js"] };
+    known.status = "rejected";
+    expect(rulesIn(promptWith([pending.id]))).toEqual(RULES.slice(0, 4));
+  });
+
+  it("tells the fixer of needs_pin only when a finding has it", () => {
+    const { ledger } = begin().review([report(2)]);
+    expect(fixPrompt(ledger, [idAt(2)])).not.toContain("needs_pin");
+    ledger.findings[idAt(2)].needs_pin = true;
+    expect(fixPrompt(ledger, [idAt(2)])).toContain("needs_pin cannot close");
+  });
+
+  it("gives a finding's latest proof once, and an earlier one as history", () => {
+    const finding = begin().review([report(2)]).ledger.findings[idAt(2)];
+    finding.proof = { result: "proven", why: "It ran.", pins: ["a.test.js"] };
+    finding.history.push(
+      { event: "proof", text: "does-not-bite: Green." },
+      { event: "proof", text: "proven: It ran." },
+    );
+    expect(findingForAgent(finding)).toMatchObject({
+      pin: { why: "It ran." },
+      history: ["proof: does-not-bite: Green."],
+    });
+  });
+
+  it("lets a reviewer run the user's own code, and never someone else's", () => {
+    const world = begin();
+    const limits = () => reviewOf(world).match(/may run code|run none of this code/g);
+    expect(limits()).toEqual(["may run code"]);
+    world.ledger.run.settings.review = { untrusted: true };
+    expect(limits()).toEqual(["run none of this code"]);
+  });
+
+  it.each([
+    [{ reads: "fit" }, /^Review how the parts/],
+    [{ only_rules: true }, /^More findings are pending/],
+  ])("opens the call %j with its own task", (more, opening) => {
+    const world = begin();
+    expect(reviewPrompt(world.ledger, { ...world.work, ...more }, {})).toMatch(opening);
   });
 
   it("keeps a finding's text inside its fence", () => {
