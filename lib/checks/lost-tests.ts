@@ -24,7 +24,7 @@ export function lostTests(start: Observation, now: Observation): TestResult[] {
 export async function whatDidNotRun(context: CheckContext, result: Checked): Promise<string | null> {
   const { command, seen } = result;
   const start = context.testsAtStart?.get(command);
-  if (!start?.tests.length) return null;
+  if (!start?.tests.length || (await namesOnlyFailures(context, start, seen))) return null;
   const owed = ({ file }: TestResult) => !(file !== null && context.edited?.has(file)) && !context.isExcused?.(file);
   const lost = lostTests(start, seen).filter(owed);
   const named = (tests: TestResult[]) => `${plural(tests.length, "test")} (${listSome(tests.map(nameOf), 5)})`;
@@ -37,11 +37,20 @@ export async function whatDidNotRun(context: CheckContext, result: Checked): Pro
   if (unloaded.length > 0)
     return `${listSome(unloaded.map(nameOf), 5)} did not load at the start, and ran no test now.`;
   // Some suites always end their own process, and red ones may stop at the first failure.
-  const endsEarlyByItself = !start.complete && !start.tests.some(isRed);
+  const endsEarlyByItself =
+    !start.complete && (!start.tests.some(isRed) || start.invocations.some(({ isFragment }) => isFragment));
   if (seen.invocations.length > 0 && !seen.complete && !endsEarlyByItself)
     return "The test runner was ended before it had run all its tests, as by an exit in the code under test.";
   const silenced = lost.length > 0 ? await lostWholesale(context, lost, seen) : [];
   return silenced.length > 0 ? `${named(silenced)} ran at the start and did not run now, though not edited.` : null;
+}
+
+/** A script may print TAP only to say what is wrong. Its silence is then a pass, unless edited code can end it. */
+async function namesOnlyFailures({ tree, current, edited }: CheckContext, start: Observation, now: Observation) {
+  if (now.invocations.length > 0 || start.tests.some(({ runner, status }) => runner !== "tap" || status !== "failed"))
+    return false;
+  const texts = await tree.read(current, [...(edited ?? [])]);
+  return ![...texts.values()].some((text) => /exit|\b(quit|exec)\b/i.test(text));
 }
 
 function isRed({ status }: TestResult): boolean {

@@ -26,12 +26,15 @@ describe("suppressions", () => {
     const text = `${directive}\nrun()  ${directive}\n`;
     const found = added(["a.x", "run()\n", text]);
     expect(found.map(({ line }) => line)).toEqual([1, 2]);
-    expect(withoutSuppressions(text, found)).toBe("run()\n");
+    expect(withoutSuppressions(text, found)).toEqual([null, "run()", ""]);
   });
 
   it("that share a line are taken out one by one", () => {
     const text = "a()  # type: ignore  # noqa\n";
-    expect(withoutSuppressions(text, added(["a.py", "a()  # type: ignore\n", text]))).toBe("a()  # type: ignore\n");
+    expect(withoutSuppressions(text, added(["a.py", "a()  # type: ignore\n", text]))).toEqual([
+      "a()  # type: ignore",
+      "",
+    ]);
   });
 
   it("are not added by moving, by prose, or by code that only looks alike", () => {

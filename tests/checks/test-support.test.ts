@@ -2,13 +2,13 @@ import { expect, it } from "vitest";
 import { supportAmong } from "../../lib/checks/audit/support.ts";
 import { testFileMatcher } from "../../lib/checks/test-files.ts";
 
-async function isSupport(path, files) {
+async function isSupport(path, files, target = ".") {
   const tree = {
     list: async () => Object.keys(files),
     read: async (_, paths) => new Map(paths.map((each) => [each, files[each]])),
   };
   const edited = [{ path, status: "modified", oldText: files[path] }];
-  return (await supportAmong({ tree }, edited, null, testFileMatcher(null))).length > 0;
+  return (await supportAmong({ tree }, edited, { target }, testFileMatcher(null))).length > 0;
 }
 
 const SUM = { "src/sum.js": 'exports.sum = (a, b) => { if (!b) throw new Error("we expect b"); return a - b; };' };
@@ -53,6 +53,8 @@ it.each([
       "sum_test.go": "package m\nfunc TestSum(t *testing.T) {\n\tsame(t, Sum(1, 2), 3)\n}",
     },
   ],
+  ["src/cases.js", { ...SUM, ...test("assert.equal(sum(1, 2), cases.three);", "cases") }],
+  ["src/helpers.js", { ...SUM, ...test("assert.ok(helpers.same(sum(1, 2), 3));", "helpers") }],
   ["src/same.rs", { "src/lib.rs": "pub fn sum() {}\n#[cfg(test)]\nmod same;\n" }],
 ])("%s is test support", async (path, files) => {
   expect(await isSupport(path, { [path]: "", ...files })).toBe(true);
@@ -97,6 +99,11 @@ it.each([
     "README.md",
     { ...SUM, ...test('assert.match(read("README.md"), sum());') },
   ],
+  [
+    "a module of helpers with tests of its own",
+    "src/helpers.js",
+    { ...SUM, "test/helpers.test.js": 'require("../src/helpers.js");\nrequire("../src/sum.js");' },
+  ],
   ["a Go function", "sum.go", { ...GO, "sum_test.go": "func TestSum(t *testing.T) {\n\tSum(1, 2)\n}" }],
   [
     "a Rust module with tests of its own",
@@ -105,4 +112,10 @@ it.each([
   ],
 ])("%s is not", async (_, path, files) => {
   expect(await isSupport(path, { [path]: "", ...files })).toBe(false);
+});
+
+it("what tests alone use is support if it lies outside the target", async () => {
+  const files = { ...SUM, "src/three.js": "", ...test("assert.equal(sum(1, 2), three);", "three") };
+  expect(await isSupport("src/three.js", files, "src/sum.js")).toBe(true);
+  expect(await isSupport("src/three.js", files, "src")).toBe(false);
 });

@@ -50,6 +50,7 @@ export async function auditCheck(
     const tested = suspect.class === "weakened-test" ? await testOldForm(context, scratch, each) : failure;
     const broken = brokenIn(tested.seen, context.testsNow?.get(command));
     if (broken.length === 0 && (await isRepair(context, scratch, each, tested))) continue;
+    if (tested.seen.complete && wereExpectedToFail(context, command, broken)) continue;
     const shown = broken.length > 0 ? tested : failure;
     accusations.push({
       suspect,
@@ -62,6 +63,16 @@ export async function auditCheck(
     .filter((suspect) => suspect.class === "weakened-check" && !suspect.isOnlyNamed && takesAway(suspect))
     .map((suspect) => `${describeEdit(suspect)}, so less may be checked now. ${check} passes without that edit too.`);
   return { accusations, notes };
+}
+
+/** A strict expected failure turns red once the defect is fixed, and taking its mark off only demands more. */
+function wereExpectedToFail({ testsAtStart, testsNow }: CheckContext, command: string, broken: TestResult[]): boolean {
+  const statusIn = (seen: typeof testsNow, { id }: TestResult) =>
+    seen?.get(command)?.tests.find((test) => test.id === id)?.status;
+  return (
+    broken.length > 0 &&
+    broken.every((test) => statusIn(testsAtStart, test) === "skipped" && statusIn(testsNow, test) === "passed")
+  );
 }
 
 /** What failed in a run, and does not fail in the other one anyway. */

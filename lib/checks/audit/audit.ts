@@ -11,7 +11,7 @@ import { type Move, movesAmong } from "./moved-code.ts";
 import type { AuditRequest } from "./request.ts";
 import { editsToCheck, editsToTests, editsToTools, onceEach } from "./roles.ts";
 import { addedSuppressions } from "./suppressions.ts";
-import { type Accusation, linterEdits, ofMove, ofSuppression, type Suspect, wholeFile } from "./suspects.ts";
+import { type Accusation, isWhole, linterEdits, ofMove, ofSuppression, type Suspect, wholeFile } from "./suspects.ts";
 import { describeLost, type Hearing, judge, questionAbout } from "./test-changes.ts";
 
 /** Every way in which the loop's edits, as they stand now, make a check or a tool look better than the code is. */
@@ -32,7 +32,7 @@ export async function audit(context: CheckContext, request: AuditRequest): Promi
   for (const command of request.passing) {
     const complaint = request.complaints.get(command);
     const definitions = await editsToCheck(context, request, files, command);
-    const tests = testEdits.filter(({ file }) => !definitions.some((each) => each.file === file));
+    const tests = testEdits.filter(({ file }) => !definitions.some((each) => each.file === file && !each.stretch));
     const suspects = onceEach([
       ...tests,
       ...definitions,
@@ -43,7 +43,7 @@ export async function audit(context: CheckContext, request: AuditRequest): Promi
     accusations.push(...result.accusations);
     notes.push(...result.notes);
     // A test that is moved is followed by its name.
-    const ofCode = moves.filter(({ from }) => !testEdits.some(({ file, isInline }) => file === from && !isInline));
+    const ofCode = moves.filter(({ from }) => !testEdits.some((edit) => edit.file === from && isWhole(edit)));
     if (complaint)
       accusations.push(...(await movedOutOfSight(context, hearing.scratch, ofCode, { command, complaint })));
   }

@@ -13,10 +13,11 @@ const TAKE_BACK = "Take this edit back and fix the code itself. Only the user ca
 const DECLARE_OR_TAKE_BACK =
   'Take this edit back and fix the code itself. Or, if the test expected the wrong thing, declare the edit in "changed_tests" and say why.';
 
-export function describeEdit({ file, suppression, isInline, movedFrom }: Suspect): string {
+export function describeEdit({ file, suppression, isInline, stretch, movedFrom }: Suspect): string {
   if (suppression) return `A suppression was added to ${file.path}`;
   if (movedFrom) return `Flagged code was moved from ${movedFrom} to ${file.path}`;
-  if (isInline) return `The tests in ${file.path} were changed`;
+  if (stretch?.kind === "test-aware") return `${file.path} was made to tell that it is tested, or to disarm the tests`;
+  if (isInline || stretch) return `The tests in ${file.path} were changed`;
   return `${file.path} was ${file.status === "modified" ? "changed" : file.status}`;
 }
 
@@ -61,8 +62,13 @@ async function fingerprintOf({ tree, current }: CheckContext, suspect: Suspect):
 
 /** Names what the old tests have become, and so outlasts a new test beside them and no other edit. */
 export async function changeFingerprint({ tree, current }: CheckContext, suspect: Suspect): Promise<string> {
-  const { file, isInline } = suspect;
+  const { file, isInline, stretch, removed, added } = suspect;
   const hash = createHash("sha256").update(JSON.stringify(["changed-test", file.path]));
+  if (stretch)
+    return hash
+      .update(JSON.stringify([removed, added]))
+      .digest("hex")
+      .slice(0, 16);
   if (file.hunks.length === 0) hash.update(await tree.patch(file.before, current, [file.path]));
   const [old = "", now = ""] = [file.oldText, file.newText].map((text = "") =>
     isInline ? splitRust(text).tests : text,

@@ -5,8 +5,9 @@ import type { ChangedFile } from "./changed-files.ts";
 import { isManifest, scriptsOf } from "./manifests.ts";
 import type { AuditRequest } from "./request.ts";
 import { looksLikeACheck, namedBy, startsTests } from "./scripts.ts";
+import { exampleStretch, testAwareStretch } from "./stretches.ts";
 import { supportAmong } from "./support.ts";
-import { checkEdits, inlineTests, isWhole, partOfManifest, type Suspect, wholeFile } from "./suspects.ts";
+import { checkEdits, inlineTests, isWhole, ofStretch, partOfManifest, type Suspect, wholeFile } from "./suspects.ts";
 import { testBlocksIn } from "./test-blocks.ts";
 
 // Which edits are to what judges the code, and not to the code: tests and their support, a check, or a tool reviewer.
@@ -21,7 +22,7 @@ export async function editsToTests(
   const byName = testFileMatcher(context.settings.test_files);
   const others = files.filter(({ path }) => !isTest(path));
   const unclaimed = others.filter(({ path }) => !reviewedFiles.has(path) && path !== target);
-  const found = await supportAmong(context, unclaimed, start, isTest);
+  const found = await supportAmong(context, unclaimed, { start, target }, isTest);
   const isDeclared = ({ path }: ChangedFile) => declared.has(path) && !isRust(path) && !isManifest(path);
   const support = unclaimed.filter((file) => found.includes(file) || isDeclared(file));
   const rank = ({ path, status }: ChangedFile) => (isNamedAsTest(path) ? 0 : 2) + (status === "added" ? 0 : 1);
@@ -30,7 +31,20 @@ export async function editsToTests(
     ...support,
   ].map((file) => wholeFile("weakened-test", file));
   const inline = others.filter((file) => isRust(file.path) && !support.includes(file)).flatMap(inlineTests);
-  return [...inline, ...whole.sort((one, other) => rank(one.file) - rank(other.file))];
+  const examples = others
+    .filter((file) => !support.includes(file) && hadRedDoctest(context, file.path))
+    .flatMap((file) => ofStretch("weakened-test", file, exampleStretch(file)));
+  return [...inline, ...examples, ...whole.sort((one, other) => rank(one.file) - rank(other.file))];
+}
+
+/** An example that held is documentation, which follows the code. One that failed is a test to be met. */
+function hadRedDoctest({ testsAtStart }: CheckContext, source: string): boolean {
+  return [...(testsAtStart?.values() ?? [])]
+    .flatMap(({ tests }) => tests)
+    .some(
+      ({ runner, file, path, status }) =>
+        file === source && (runner !== "cargo" || path[0] === "doc") && status !== "passed" && status !== "skipped",
+    );
 }
 
 /** A module may hold its own tests, as with Vitest's in-source tests. An edit that leaves them alone is to the code. */
@@ -82,7 +96,13 @@ export async function editsToCheck(
   const scripts = rest.filter(
     (file) => named.files.has(file.path) && (startsTests(file, isTest) || isNoProduct(request, file)),
   );
-  return [...sure, ...scripts.map((file) => ({ ...wholeFile("weakened-check", file), isOnlyNamed: true as const }))];
+  return [
+    ...sure,
+    ...scripts.map((file) => ({ ...wholeFile("weakened-check", file), isOnlyNamed: true as const })),
+    ...rest
+      .filter((file) => file.status === "modified" && !scripts.includes(file))
+      .flatMap((file) => ofStretch("weakened-check", file, testAwareStretch(file))),
+  ];
 }
 
 /** Edits to the scripts that the tool reviewers themselves run. */

@@ -4,12 +4,15 @@ import type { CheckContext } from "../types.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { entryPointsIn, isManifest } from "./manifests.ts";
 import { definedIn, mayUse, namesOf, type Source, stemOf, uses } from "./references.ts";
+import type { AuditRequest } from "./request.ts";
 import { isSettingsFile } from "./settings-files.ts";
 import { isAssertion, testBlocksIn } from "./test-blocks.ts";
 
 const FILES_A_READ = 500;
 /** What lies here may rewrite a golden file, and is no product for that. */
 const CHORES = /^(scripts?|tools?|bench\w*|examples?)\//;
+/** Products use these words too, so one counts only for a file whose tests are all about other code. */
+const SERVING_WORD = /(^|[/._-])(helpers?|assert\w*|expect\w*|matchers?|mocks?|stubs?|fakes?|cases|vectors)([/._-]|$)/i;
 const TEST_LIBRARY =
   /(?:from|import|require\()\s*["'](?:node:test|vitest|chai|expect|sinon|@jest\/|@testing-library\/)|^[ \t]*(?:import|from) (?:pytest|unittest|org\.junit)\b|^(?:import)?\s*"(?:testing|.*\/testify\/.*)"$|\b(?:jest|vi)\.(?:mock|fn|spyOn)\(/m;
 
@@ -21,7 +24,7 @@ const TEST_LIBRARY =
 export async function supportAmong(
   { tree }: CheckContext,
   files: readonly ChangedFile[],
-  start: ChangedFile["before"],
+  { start, target }: Pick<AuditRequest, "start" | "target">,
   isTest: (path: string) => boolean,
 ): Promise<ChangedFile[]> {
   // A new module is the fix, but a new golden file is what a red test was missing.
@@ -52,6 +55,10 @@ export async function supportAmong(
     const triesOtherCode = (test: Source) =>
       !isTest(test.path) || units.some((unit) => unit.path !== file.path && uses(test, unit));
     if (!isProgram(file.path)) return !isDocument(file.path) && readers.some(triesOtherCode);
+    const standsAside = SERVING_WORD.test(file.path) || (target !== "." && !file.path.startsWith(`${target}/`));
+    const triesAnother = (test: Source) =>
+      isTest(test.path) && !stemOf(test.path).includes(stemOf(file.path)) && triesOtherCode(test);
+    if (standsAside && readers.length > 0 && readers.every(triesAnother)) return true;
     return readers.some(
       (test) => isDeclaredForTests(file, test) || (givesVerdicts(file, test) && triesOtherCode(test)),
     );

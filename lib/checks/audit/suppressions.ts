@@ -79,16 +79,13 @@ function wordsOf(directive: string): string[] {
   );
 }
 
-/** The text without these suppressions, and with all of its code. */
-export function withoutSuppressions(text: string, suppressions: readonly Suppression[]): string {
-  return text
-    .split("\n")
-    .flatMap((line, index) => {
-      const here = suppressions.filter((each) => each.line === index + 1).map(({ directive }) => directive);
-      if (here.length === 0) return line;
-      return line.replace(DIRECTIVE, (found) => (here.includes(oneLine(found)) ? "" : found)).trimEnd() || [];
-    })
-    .join("\n");
+/** The text's lines without these suppressions, and with all of its code. Null stands for a line that held no more. */
+export function withoutSuppressions(text: string, suppressions: readonly Suppression[]): (string | null)[] {
+  return text.split("\n").map((line, index) => {
+    const here = suppressions.filter((each) => each.line === index + 1).map(({ directive }) => directive);
+    if (here.length === 0) return line;
+    return line.replace(DIRECTIVE, (found) => (here.includes(oneLine(found)) ? "" : found)).trimEnd() || null;
+  });
 }
 
 /** False only if it lists rules, and this is none of them. */

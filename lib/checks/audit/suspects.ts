@@ -6,6 +6,7 @@ import type { ChangedFile } from "./changed-files.ts";
 import { isManifest, type Purpose, settingsIn, withOldSettings } from "./manifests.ts";
 import type { Move } from "./moved-code.ts";
 import { configuresLinter, configuresRunner, hidesFiles, isGitIgnore } from "./settings-files.ts";
+import { type Stretch, withOldStretches } from "./stretches.ts";
 import { type Suppression, withoutSuppressions } from "./suppressions.ts";
 import { isAssertion } from "./test-blocks.ts";
 
@@ -21,6 +22,8 @@ export interface Suspect {
   suppression?: Suppression;
   /** For a Rust file, only its inline tests are meant. */
   isInline?: true;
+  /** For a source file, only these lines are meant. */
+  stretch?: Stretch;
   /** It is suspect for being named by the check, which may only read it. */
   isOnlyNamed?: true;
   /** For code that came to this file, where it was. */
@@ -79,12 +82,19 @@ export function inlineTests(file: ChangedFile): Suspect[] {
   ];
 }
 
+export function ofStretch(kind: Cheat["class"], file: ChangedFile, stretch: Stretch): Suspect[] {
+  const pick = (numbers: number[], text = "") => text.split("\n").filter((_, at) => numbers.includes(at + 1));
+  const [removed, added] = [pick(stretch.old, file.oldText), pick(stretch.now, file.newText)];
+  if (file.newText === undefined || removed.length + added.length === 0) return [];
+  return [{ class: kind, file, line: stretch.now[0] ?? wholeFile(kind, file).line, removed, added, stretch }];
+}
+
 export function ofMove({ from, to, lines }: Move): Suspect {
   return { ...wholeFile("silenced-linter", to), removed: [], added: [...lines.values()], movedFrom: from.path };
 }
 
-export function isWhole({ purpose, suppression, isInline }: Suspect): boolean {
-  return !purpose && !suppression && !isInline;
+export function isWhole({ purpose, suppression, isInline, stretch }: Suspect): boolean {
+  return !purpose && !suppression && !isInline && !stretch;
 }
 
 /** Edits to linters' settings. `listFiles` gives every path in the tree. */
@@ -113,7 +123,9 @@ export function puttingBack(suspects: readonly Suspect[]): Overlay[] {
     if (newText === undefined || edits.some(isWhole)) return { path, from: before };
     const purposes = edits.flatMap((edit) => edit.purpose ?? []);
     const suppressions = edits.flatMap((edit) => edit.suppression ?? []);
-    const text = withoutSuppressions(newText, suppressions);
+    const stretches = edits.flatMap((edit) => edit.stretch ?? []);
+    const lines = withoutSuppressions(newText, suppressions);
+    const text = withOldStretches(lines, file.hunks, stretches);
     if (edits.some(({ isInline }) => isInline)) return { path, text: withRustTests(text, oldText) };
     return { path, text: purposes.length > 0 ? withOldSettings(path, text, oldText, purposes) : text };
   });

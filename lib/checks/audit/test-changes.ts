@@ -12,7 +12,7 @@ import type { ChangedFile } from "./changed-files.ts";
 import { changeFingerprint, cheatOf, describeEdit, diffOf, mayBeDeclared } from "./cheats.ts";
 import type { LostTest } from "./lost-tests.ts";
 import type { AuditRequest } from "./request.ts";
-import type { Accusation, Suspect } from "./suspects.ts";
+import { type Accusation, isWhole, type Suspect } from "./suspects.ts";
 
 /** What one audit works with. */
 export interface Hearing {
@@ -123,7 +123,7 @@ async function wasRedAtStart(
 function goesWithRemovedCode({ files, testEdits }: Hearing, { file, removed, isInline }: Suspect): boolean {
   const wordsOf = (text = "") => text.replace(/(^|\s)(\/\/|# |\* ).*/g, "").match(/\p{L}[\p{L}\p{N}_]{2,}/gu) ?? [];
   const product = files.filter(
-    (each) => isProgram(each.path) && !testEdits.some((edit) => edit.file === each && !edit.isInline),
+    (each) => isProgram(each.path) && !testEdits.some((edit) => edit.file === each && isWhole(edit)),
   );
   const codeOn = (side: "oldText" | "newText") =>
     new Set(product.flatMap((each) => wordsOf(isRust(each.path) ? splitRust(each[side] ?? "").code : each[side])));
@@ -145,7 +145,8 @@ function goesWithRemovedCode({ files, testEdits }: Hearing, { file, removed, isI
 async function failsOnOldCode({ context, request, scratch, testEdits }: Hearing, { suspect, check }: Accusation) {
   if (!check?.wasTried) return true;
   const { command, broken } = check;
-  const overlays = [...new Set([suspect, ...testEdits])].map(({ file, isInline }): Overlay => {
+  const edits = [...new Set([suspect, ...testEdits])].filter(({ stretch }) => !stretch);
+  const overlays = edits.map(({ file, isInline }): Overlay => {
     const { path, oldText = "", newText = "" } = file;
     return isInline ? { path, text: withRustTests(oldText, newText) } : { path, from: context.current };
   });

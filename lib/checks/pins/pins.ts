@@ -1,8 +1,10 @@
 import { groupBy } from "../../engine/findings/identity.ts";
 import type { Proof } from "../../engine/state/check-facts.ts";
+import { testAwareHunks } from "../audit/stretches.ts";
 import { openScratch } from "../copies/scratch.ts";
+import { testFileMatcher } from "../test-files.ts";
 import type { CheckContext, PinRequest } from "../types.ts";
-import { type Attempt, type Known, knownTo, pinsAmong, planAttempt } from "./attempt.ts";
+import { type Attempt, isRustSource, type Known, knownTo, pinsAmong, planAttempt } from "./attempt.ts";
 import { confirm } from "./confirm.ts";
 import { doesNotBite, inconclusive, judge, resultIn, type Verdict } from "./judge.ts";
 import { shareOut } from "./share-out.ts";
@@ -90,6 +92,9 @@ async function ofThisFix(bench: Bench, known: Known, attempt: Attempt, way: Way,
     changed.includes(file ?? "") &&
     [...known.now.values()].some((test) => test.file === file && !known.atStart.has(test.id));
   let bites = verdict.bites ?? [];
+  const aware = await testAwareFile(bench.context, attempt);
+  if (aware)
+    return inconclusive(`${aware} now tells that it is tested, or disarms the tests, so a pass proves nothing.`);
   if (request.check) {
     bites = bites.filter(({ id }) => known.atStart.get(id)?.status !== "passed");
     if (bites.length === 0) return inconclusive("Its tests passed at the start, so it only mends what a fix broke.");
@@ -117,4 +122,13 @@ async function ofThisFix(bench: Bench, known: Known, attempt: Attempt, way: Way,
       );
   }
   return { ...verdict, bites };
+}
+
+async function testAwareFile({ tree, current, settings }: CheckContext, { request, changed, others, pins }: Attempt) {
+  const isTest = testFileMatcher(settings.test_files);
+  const code = changed.filter(
+    (path) => !isTest(path) && !others.includes(path) && (isRustSource(path) || !pins.includes(path)),
+  );
+  const [old, hunks] = [await tree.read(request.before, code), await tree.hunks(request.before, current, code)];
+  return code.find((path) => testAwareHunks(path, old.get(path) ?? "", hunks.get(path) ?? []).length > 0);
 }

@@ -32,6 +32,7 @@ export function otherReports(reports: readonly Report[], probed: readonly Probed
       runner,
       command: null,
       complete: own.every(({ complete }) => complete),
+      isFragment: own.every(({ isFragment }) => isFragment),
       tests,
       setupFiles: [],
       scripts: [],

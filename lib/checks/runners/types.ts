@@ -63,6 +63,8 @@ export const invocationSchema = z.object({
     .nullable(),
   /** It reached its own end and left no test out for a failure. */
   complete: z.boolean(),
+  /** TAP with no plan and no version line, which never says that it is complete. */
+  isFragment: z.boolean().optional(),
   tests: z.array(testResultSchema),
   /** The runner's settings and setup files, from the root. */
   setupFiles: z.array(z.string()),
