@@ -1,5 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { toolEnv } from "../runners/support.ts";
 import { ADD_TEST, NODE_PROJECT, nodeSource, PYTHON_FIX, PYTHON_PROJECT, startProject } from "./project.ts";
+
+Object.assign(process.env, toolEnv);
 
 describe("a script that prints TAP", () => {
   const passes = async (script, edit) => {
