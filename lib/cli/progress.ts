@@ -1,5 +1,6 @@
 import type { Ledger } from "../engine/state/ledger.ts";
 import { currentRound } from "../engine/state/phase.ts";
+import type { Settings } from "../engine/state/settings.ts";
 import { activityOf, roundLine, settingsLine } from "../engine/wording.ts";
 import { coloursFor, write } from "../system/output.ts";
 import { duration, oneLine, printable } from "../text.ts";
@@ -41,9 +42,13 @@ export class Progress {
     this.#held = [];
   }
 
+  showSettings(settings: Settings): void {
+    this.#tell("settings", settingsLine(settings));
+  }
+
   show(ledger: Ledger): void {
     const { run, result } = ledger;
-    this.#tell("settings", settingsLine(ledger));
+    this.showSettings(run.settings);
     ledger.rounds.forEach((round, index) => {
       if (round.run === run.id) this.#tell(`round ${index}`, roundLine(round));
     });

@@ -32,8 +32,11 @@ export async function runToEnd(plan: RunPlan, token: string | null = null): Prom
   });
   const progress = new Progress();
   try {
-    if (!plan.settings.branch && (await mustHoldProgress(plan.repository.root))) progress.hold();
-    const started = await startRun(await withAgentsConfirmed(plan), {
+    const confirmed = await withAgentsConfirmed(plan);
+    const { settings, repository } = confirmed;
+    if (!settings.branch && (await mustHoldProgress(repository.root, () => progress.showSettings(settings))))
+      progress.hold();
+    const started = await startRun(confirmed, {
       driver: "cli",
       owner: ownerFor(process.pid),
       token,

@@ -1,7 +1,7 @@
 import { clip, listSome, oneLine, plural } from "../text.ts";
 import { formatSpec } from "./state/agent-spec.ts";
 import { briefName, LONGEST_NAME } from "./state/brief-name.ts";
-import type { Ledger, Round } from "./state/ledger.ts";
+import type { Round } from "./state/ledger.ts";
 import type { Result } from "./state/result.ts";
 import type { Mode, Settings } from "./state/settings.ts";
 import { SEVERITIES } from "./state/severity.ts";
@@ -60,7 +60,7 @@ function briefWorker(work: AgentWork, settings: Settings): string {
 }
 
 /** The settings in force, so that a misplaced flag is seen at once. */
-export function settingsLine({ run: { settings } }: Ledger): string {
+export function settingsLine(settings: Settings): string {
   const { mode, topic, reviewers, fixer, scope, checks, max_rounds: rounds } = settings;
   return [
     `${mode} ${JSON.stringify(topic)}`,

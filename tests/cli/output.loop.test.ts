@@ -37,16 +37,25 @@ describe("a run that writes to a log", () => {
     );
   });
 
-  it("is not halted by a log that tee writes, and takes no other empty file for one", async () => {
-    const teed = async (log) => {
-      const repo = flawed();
-      repo.write({ "src/__init__.py": "" });
-      const line = `sleep 0.1; "$@" 2>&1 | tee ${log}`;
-      const words = [process.execPath, cliPath, "run", "src", ...agents()];
-      return (await execa("sh", ["-c", line, "sh", ...words], { cwd: repo.root })).stdout;
-    };
-    expect(await teed("run.log")).toMatch(/This log is in the working tree.*Round 1: fixing.*\nConverged/s);
-    expect(await teed(makeFolder().path("run.log"))).toMatch(/^\[.*\nConverged/s);
+  async function teed(log, files = {}) {
+    const repo = flawed();
+    repo.write({ "src/__init__.py": "", ...files });
+    const words = [process.execPath, cliPath, "run", "src", ...agents()];
+    return (await execa("sh", ["-c", `"$@" 2>&1 | tee ${log}`, "sh", ...words], { cwd: repo.root })).stdout;
+  }
+
+  it.each([
+    ["run.log", {}],
+    ["-a run.log", { "run.log": "An earlier run.\n" }],
+  ])("is not halted by the log of tee %s", async (log, files) => {
+    expect(await teed(log, files)).toMatch(/^\[.*This log is in the working tree.*Round 1: fixing.*\nConverged/s);
+  });
+
+  it("takes no other file for the log of a tee that writes elsewhere, and says nothing twice", async () => {
+    const printed = await teed(makeFolder().path("run.log"));
+    expect(printed).toMatch(/^\[.*\nConverged/s);
+    expect(printed).not.toContain("This log");
+    expect(printed.match(/improve "src"/g)).toHaveLength(1);
   });
 
   it("writes to an ignored log as it goes, and outlives a hang-up", async () => {

@@ -103,7 +103,7 @@ describe("code-improver rollback", () => {
     const repo = flawed({ "lib/x.js": "x" });
     await run(repo, [...agents(), "--out", "runs/shared"]);
     await run(repo, [...agents(), "--out", "runs/own"], { target: "lib" });
-    repo.write({ "runs/shared/notes.md": "mine" });
+    repo.write({ "runs/shared/notes.md": "mine", "runs/own/pull-request.md": "x", "runs/own/changes.patch": "x" });
     await rollback(repo.root);
     expect(readdirSync(repo.path("runs"), { recursive: true }).sort()).toEqual([
       "shared",

@@ -68,7 +68,7 @@ async function takeUp(started: Started, session: string): Promise<string> {
     return instructionsFor(started);
   }
   writeMarker(root, session, newMarker(ledger));
-  const settings = [settingsLine(ledger), ...ledger.run.notes].map((line) => clip(line, 2000)).join("\n");
+  const settings = [settingsLine(ledger.run.settings), ...ledger.run.notes].map((line) => clip(line, 2000)).join("\n");
   return paragraphs([
     quoted("Started. Tell the user these settings, briefly", settings),
     await instructionsFor(started),
