@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { knownSection } from "../../lib/agents/prompts/known.ts";
 import { resultOf } from "../../lib/engine/rounds/outcome.ts";
 import { atWork, inFile, inParts, reviewAll } from "./parts-world.ts";
 import { begin, idAt, report } from "./world.ts";
@@ -115,6 +116,14 @@ describe("in a split review", () => {
     });
   });
 
+  it("a minor finding in a file that a fix deleted can be ruled on", () => {
+    const world = inParts();
+    reviewAll(world, { a: [inFile("a")], c: [inFile("c", 1, { severity: "minor" })] });
+    world.edit("one", "1").write("src/c.js", null).fix().review();
+    expect(knownSection(world.ledger, world.work)).toContain('"changed":true');
+    expect(world.review([], { "src/c.js:1:logic": "resolved" }).result.open_minor_count).toBe(0);
+  });
+
   it("a run that is out of rounds with files unread halts as budget", () => {
     const world = found({ max_parts: 2, max_rounds: 1 }).edit("one", "1").fix();
     reviewAll(world, {}, "still-open");
@@ -158,6 +167,31 @@ describe("in a split review", () => {
       tree_state: { way_back: { keeps: ["src/a.js:1:logic"], loses: [] } },
     });
   });
+});
+
+it.each([
+  ["follows its file to a new name", "same", true],
+  ["does not cover another suppression there", "other", false],
+])("the acceptance of a suppression %s", (_, wording, converged) => {
+  const quiet = (file, words) => ({
+    ...CHEAT,
+    class: "added-suppression",
+    file,
+    wording: words,
+    fingerprint: file + words,
+  });
+  const world = checked({ max_rounds: 1 }).edit("two", "2 // quiet").fix().check(true);
+  world.audit([quiet("src/a.js", "same")]).review();
+  world.decide("src/a.js:1:added-suppression", "accept").begin().check(true);
+  world.audit([quiet("src/a.js", "same")]).review([report(4)]);
+  world.write("src/b.js", world.files["src/a.js"]).write("src/a.js", null);
+  world.fix("fixed", { new_files: ["src/b.js"], renames: new Map([["src/a.js", { to: "src/b.js", hunks: [] }]]) });
+  expect(
+    world
+      .check(true)
+      .audit([quiet("src/b.js", wording)])
+      .review().result.converged,
+  ).toBe(converged);
 });
 
 it("a cheat is introduced, and a changed test is not", () => {

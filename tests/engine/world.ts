@@ -143,8 +143,8 @@ export class World {
     return this;
   }
 
-  send(event, { git = [], ignored = [], ...circumstances } = {}) {
-    const seen = this.#observe();
+  send(event, { git = [], ignored = [], renames = new Map(), ...circumstances } = {}) {
+    const seen = { ...this.#observe(), renames };
     Object.assign(seen.change, { git, ignored });
     this.ledger = transition(this.ledger, event, {
       now: this.#now(),

@@ -36,6 +36,7 @@ export function needsChecks(finding: Finding): boolean {
 
 function fileCheat(ledger: Ledger, cheat: Cheat): Finding {
   const { fingerprint, why = "", wasRed, ...facts } = cheat;
+  followAcceptance(ledger, cheat);
   const known = findBySubject(ledger, "audit", fingerprint);
   const isSameEdit = known !== undefined && isUnsettled(known);
   const accepted = known && isAccepted(ledger, known) ? known : undefined;
@@ -50,6 +51,15 @@ function fileCheat(ledger: Ledger, cheat: Cheat): Finding {
     };
   if (isChangedTest(finding)) seekRuling(ledger, finding, isSameEdit);
   return finding;
+}
+
+/** A suppression that the user has accepted has a new fingerprint once its file is renamed. */
+function followAcceptance(ledger: Ledger, { file, wording, fingerprint }: Cheat): void {
+  if (!wording || findBySubject(ledger, "audit", fingerprint)) return;
+  const moved = findingsOf(ledger).find(
+    (finding) => finding.status === "wont-fix" && finding.file === file && finding.wording === wording,
+  );
+  if (moved) moved.subject = fingerprint;
 }
 
 function isStillChanged({ series }: Ledger, file: string): boolean {

@@ -62,11 +62,15 @@ export function applyRulings(
   return closed;
 }
 
-function asJudge({ name, ids, rulings, reads, part, only_rules }: Heard, { heard, parts }: Reviewing): Judge {
+function asJudge({ name, ids, rulings, reads, part, only_rules, outside }: Heard, { heard, parts }: Reviewing): Judge {
   const asked = new Set(ids);
   const askedElsewhere = new Set(heard.flatMap((other) => (other.name === name ? other.ids : [])));
   const own = parts.find(({ index }) => index === part);
-  const hasRead = (finding: Finding) => reads === "whole" || (own ? isInPart(own, finding) : finding.file === "");
+  const hasRead = (finding: Finding) =>
+    reads === "whole" ||
+    (own ? isInPart(own, finding) : finding.file === "") ||
+    // It was shown their diff, which a tool's listing says nothing about.
+    (rulings !== null && outside.includes(finding.file));
   const covers = (finding: Finding) =>
     asked.has(finding.id) || (!only_rules && !askedElsewhere.has(finding.id) && hasRead(finding));
   // Where a reviewer contradicts itself, still-open comes last and stands.

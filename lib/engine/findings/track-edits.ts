@@ -26,6 +26,7 @@ export function trackEdits(ledger: Ledger, seen: Observation): void {
   series.undeclared = series.undeclared.filter((path) => touched.get(path) !== "deleted");
   const digestsOf = digestCache(seen);
   const arrivals = arrivalsIn(seen);
+  for (const finding of findingsOf(ledger)) if (finding.wording) finding.file = pathNow(finding.file, seen);
   for (const finding of findingsOf(ledger).filter(isFromReview)) {
     if (touched.has(finding.file)) move(finding, seen, arrivals);
     const { trace } = finding;

@@ -16,8 +16,8 @@ export function hear(ledger: Ledger, work: ReviewWork, reply: ReviewReply): void
   const repeated = new Set(reply.findings.map(({ file, line, class: kind }) => `${file}:${line}:${kind}`));
   const early = work.early_findings.filter(({ file, line, class: kind }) => !repeated.has(`${file}:${line}:${kind}`));
   const findings = [...early, ...reply.findings].map((report) => onThePlan(ledger, report));
-  const { name: call, reporter, ids, reads, part, is_first, only_rules } = work;
-  const share = { call, reads, part, is_first, only_rules };
+  const { name: call, reporter, ids, reads, part, is_first, only_rules, outside } = work;
+  const share = { call, reads, part, is_first, only_rules, outside };
   ledger.run.reviewing?.heard.push({ name: reporter ?? call, ...share, ids, findings, rulings: reply.rulings });
 }
 

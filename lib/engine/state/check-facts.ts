@@ -47,6 +47,8 @@ export interface Cheat {
   evidence: string;
   /** Stays the same while the same edit stands, so that the user's acceptance covers that edit and no later one. */
   fingerprint: string;
+  /** For a suppression: the same without its path, by which an acceptance follows a rename. */
+  wording?: string;
   /** For a changed test: the reason given for it, and whether the test was failing at the start. */
   why?: string;
   wasRed?: boolean;

@@ -114,6 +114,8 @@ export const findingSchema = z.object({
     })
     .nullable()
     .default(null),
+  /** For a suppression: a digest of it and of the code that it covers, whichever file that is in. */
+  wording: z.string().optional(),
   /** What the fixer last said of its fix. */
   claimed: verdictSchema.pick({ tests: true, files: true }).optional(),
   /** Why its fix counts for less, or not at all, on the tree that the last run left. */

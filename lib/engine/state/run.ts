@@ -37,7 +37,7 @@ export const runStartSchema = z.object({
 });
 export type RunStart = z.infer<typeof runStartSchema>;
 
-const heardSchema = reviewWorkSchema.pick({ reads: true, is_first: true, only_rules: true }).extend({
+const heardSchema = reviewWorkSchema.pick({ reads: true, is_first: true, only_rules: true, outside: true }).extend({
   /** The reporter, and the name of its call where that differs. */
   name: z.string(),
   call: z.string().optional(),
