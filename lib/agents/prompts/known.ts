@@ -1,3 +1,4 @@
+import { isLeftAsItIs } from "../../engine/findings/identity.ts";
 import { judgesOf } from "../../engine/findings/rulings.ts";
 import { type Finding, isFromReview, isUnsettled, placeOf } from "../../engine/state/finding.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
@@ -15,6 +16,9 @@ const EVIDENCE_CHARS = 300;
 const MAY_RULE =
   'Those with "changed" are minor, and their code has changed since they were reported. Look at each, and add a ruling for it: "resolved" if it is gone. One with no ruling stays open.';
 
+const OTHER_DEFECT =
+  "A report with the line and class of a closed finding is taken for that finding. Give a different defect there another class.";
+
 /** What has been reported in this call's files and is not pending in it: open findings first, as many as fit. */
 export function knownSection(ledger: Ledger, work: ReviewWork): string | null {
   if (work.only_rules) return null;
@@ -25,7 +29,7 @@ export function knownSection(ledger: Ledger, work: ReviewWork): string | null {
       isFromReview(finding) &&
       !pending.has(finding.id) &&
       (isUnsettled(finding) || finding.status === "rejected" || finding.status === "wont-fix") &&
-      (!part || finding.file === "" || isInPart(part, finding)),
+      (!part || finding.file === "" || isInPart(part, finding) || work.outside.includes(finding.file)),
   );
   const mayBeStale = new Set(known.filter((finding) => mayRuleOn(ledger, work, finding)));
   const rank = (finding: Finding) => (mayBeStale.has(finding) ? 0 : isUnsettled(finding) ? 1 : 2);
@@ -48,13 +52,15 @@ export function knownSection(ledger: Ledger, work: ReviewWork): string | null {
     known.slice(0, shown.length).some(({ status }) => status === "rejected") &&
       "To refile a rejected one, give its id and new_evidence.",
     mayBeStale.size > 0 && MAY_RULE,
+    known.some(isLeftAsItIs) && OTHER_DEFECT,
   ]);
 }
 
 function mayRuleOn(ledger: Ledger, work: ReviewWork, finding: Finding): boolean {
   const hasChanged = finding.rewritten || finding.verdict?.verdict === "fixed";
   if (finding.status !== "open" || !hasChanged || isBlocking(ledger, finding)) return false;
-  if (work.reads !== "whole" && (work.reads === "fit") !== (finding.file === "")) return false;
+  const isItsOwn = work.reads === "whole" || (work.reads === "fit") === (finding.file === "");
+  if (!isItsOwn && !work.outside.includes(finding.file)) return false;
   const name = work.reporter ?? work.name;
   return judgesOf(finding, ledger.run.reviewing?.reporters ?? [name]).includes(name);
 }
