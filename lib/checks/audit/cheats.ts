@@ -35,6 +35,7 @@ export async function cheatOf(context: CheckContext, accusation: Accusation, rem
       proof,
     ]),
     fingerprint: await fingerprintOf(context, suspect),
+    ...(suspect.suppression && { wording: await fingerprintOf(context, { ...suspect, file: { ...file, path: "" } }) }),
   };
 }
 
