@@ -221,3 +221,16 @@ it("keeps a cheat's fingerprint while the edit stands, and no longer", async () 
   const later = await fingerprints({ [TEST]: null, "a.py": "x = 1  # noqa\nx = 1  # noqa\n" });
   expect(later.map((fingerprint) => first.includes(fingerprint))).toEqual([false, true, false]);
 });
+
+it("gives a suppression the same wording in any file, and another on other code", async () => {
+  const project = await startProject(RED_NODE, { commands: ["node --test"] });
+  const files = { "a.py": "x = 1  # noqa\n", "b.py": "x = 1  # noqa\n", "c.py": "y = 2  # noqa\n" };
+  project.write(files);
+  const flagged = Object.keys(files).flatMap((file) => flaggedAt(file, 1));
+  const [a, b, c] = (await project.audit({ toolReviewers: ["lint"], flagged })).cheats;
+  expect([b.fingerprint === a.fingerprint, b.wording === a.wording, c.wording === a.wording]).toEqual([
+    false,
+    true,
+    false,
+  ]);
+});
