@@ -1,22 +1,11 @@
 export const meta = {
   "name": "improve",
-  "description": "Review, fix and review again until a review is clean. Needs a target and a reviewer; the code-improver skill collects them.",
+  "description": "Review and fix until a review is clean",
+  "whenToUse": "Needs a target and a reviewer; the code-improver skill collects them.",
   "phases": [
     {
       "title": "Begin",
       "detail": "check the arguments, load the ledger, take the baseline"
-    },
-    {
-      "title": "Review",
-      "detail": "report defects, and rule on the last round's fixes"
-    },
-    {
-      "title": "Fix",
-      "detail": "give each blocker a verdict, inside the scope"
-    },
-    {
-      "title": "Finalize",
-      "detail": "clean up, and review the clean-up"
     }
   ]
 };
@@ -71,6 +60,16 @@ var workflow = (() => {
     const minutes = Math.floor(seconds / 60);
     return minutes < 60 ? `${minutes}m ${padded(seconds)}s` : `${Math.floor(minutes / 60)}h ${padded(minutes)}m`;
   }
+  function tryJson(text) {
+    try {
+      return JSON.parse(text.replace(/^\uFEFF/, ""));
+    } catch {
+      return void 0;
+    }
+  }
+  function isMapping(value) {
+    return typeof value === "object" && value !== null && !Array.isArray(value);
+  }
 
   // workflows/host.ts
   var host = { args: typeof args === "undefined" ? void 0 : args, agent, phase, log };
@@ -78,7 +77,38 @@ var workflow = (() => {
     return String(typeof error === "object" && error !== null && "message" in error ? error.message : error);
   }
 
-  // lib/engine/refusal.ts
+  // lib/claude-code/workflow/protocol.ts
+  var RELAY = "code-improver:relay";
+  var RELAY_KEY = "code_improver_errand";
+  var MARKER = "code_improver_hook_answered";
+  function decodeArgs(args2) {
+    if (typeof args2 !== "string") return args2 ?? {};
+    const decoded = tryJson(args2.trim());
+    return isMapping(decoded) || typeof decoded === "string" ? decodeArgs(decoded) : args2;
+  }
+  function beginRequest(args2) {
+    return { kind: "begin", args: decodeArgs(args2) };
+  }
+  function checksum(value) {
+    const sorted = (_key, item) => isMapping(item) ? Object.fromEntries(Object.entries(item).sort(([one], [other]) => one < other ? -1 : 1)) : item;
+    let hash = 2166136261;
+    for (const character of JSON.stringify(value, sorted)) {
+      hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 16777619);
+    }
+    return `sum-${(hash >>> 0).toString(16)}`;
+  }
+  function relaySchema(request) {
+    return {
+      type: "object",
+      properties: {
+        [RELAY_KEY]: { type: "object", const: request },
+        checksum: { type: "string", const: checksum(request) }
+      },
+      required: [RELAY_KEY, "checksum"]
+    };
+  }
+
+  // lib/engine/state/refusal.ts
   function refusal(reason, message) {
     return {
       outcome: "halted",
@@ -93,10 +123,15 @@ var workflow = (() => {
       fix_rounds: 0,
       fixer_failed_rounds: 0,
       open_blocking: [],
+      refuted: [],
       open_minor_count: 0,
       fixes_proven: 0,
       fixes_reviewed: 0,
       changed_files: [],
+      introduced: [],
+      tree_state: null,
+      changed_tests: [],
+      unread_files: [],
       branch: null,
       pull_request: null,
       run_id: "",
@@ -107,51 +142,9 @@ var workflow = (() => {
     };
   }
 
-  // lib/hooks/protocol.ts
-  var RELAY = "code-improver:relay";
-  var ERRAND_KEY = "code_improver_errand";
-  var MARKER = "code_improver_hook_answered";
-  function isMapping(value) {
-    return typeof value === "object" && value !== null && !Array.isArray(value);
-  }
-  function decodeArgs(args2) {
-    if (typeof args2 !== "string") return args2 ?? {};
-    try {
-      const decoded = JSON.parse(args2.trim());
-      return isMapping(decoded) || typeof decoded === "string" ? decodeArgs(decoded) : args2;
-    } catch {
-      return args2;
-    }
-  }
-  function beginErrand(args2) {
-    return { kind: "begin", args: decodeArgs(args2) };
-  }
-  function checksum(value) {
-    const sorted = (_key, item) => isMapping(item) ? Object.fromEntries(Object.entries(item).sort(([one], [other]) => one < other ? -1 : 1)) : item;
-    let hash = 2166136261;
-    for (const character of JSON.stringify(value, sorted)) {
-      hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 16777619);
-    }
-    return `sum-${(hash >>> 0).toString(16)}`;
-  }
-  function relaySchema(errand) {
-    return {
-      type: "object",
-      properties: {
-        [ERRAND_KEY]: { type: "object", const: errand },
-        checksum: { type: "string", const: checksum(errand) }
-      },
-      required: [ERRAND_KEY, "checksum"]
-    };
-  }
-
   // lib/agents/names.ts
   var OFFICIAL_MARKETPLACE = "claude-plugins-official";
   var OFFICIAL_PLUGINS = ["plugin-dev", "pr-review-toolkit"];
-  var INSTALL_CLIENT = {
-    claude: "Install Claude Code with `npm install -g @anthropic-ai/claude-code`, and check that `claude` is on the PATH.",
-    codex: "Install Codex with `npm install -g @openai/codex`, and check that `codex` is on the PATH."
-  };
   function matchName(name, available) {
     const bare = name.trim().replace(/^\//, "");
     if (available.includes(bare)) return [bare];
@@ -160,21 +153,7 @@ var workflow = (() => {
     const whole = names.filter((each) => each.toLowerCase() === wanted);
     return whole.length > 0 ? whole : names.filter((each) => each.toLowerCase().endsWith(`:${wanted}`));
   }
-  function installHint(spec) {
-    switch (spec.kind) {
-      case "claude":
-      case "codex":
-        return INSTALL_CLIENT[spec.kind];
-      case "agent":
-      case "skill":
-        return pluginHint(spec.kind, spec.name);
-      case "command":
-        return "Check that the command runs in a shell at the root of the repository.";
-      case "conversation":
-        return "Run this inside Claude Code, or name another agent.";
-    }
-  }
-  function pluginHint(kind, name) {
+  function installHint({ kind, name }) {
     const plugin = /^\/?(\w[\w.-]*):/.exec(name)?.[1];
     if (!plugin) return `Check the name, install the plugin that provides it, or add it under .claude/${kind}s/.`;
     if (!OFFICIAL_PLUGINS.includes(plugin)) {
@@ -238,10 +217,10 @@ var workflow = (() => {
     unheard: "ending the run"
   };
   var model;
-  async function sendErrand(errand, patienceMs) {
+  async function sendRequest(request, patienceMs) {
     try {
       for (let left = patienceMs; ; left -= PAUSE_MS) {
-        const reply = await askRelay(errand);
+        const reply = await askRelay(request);
         if (reply !== null) return { reply };
         if (left <= 0)
           return { lost: "Claude Code got no answer from the model. Check the login, the quota and the network." };
@@ -251,12 +230,12 @@ var workflow = (() => {
       return agentsOnOffer(error) ? { reply: null } : { lost: clip(oneLine(wordsOf(error)), 400) };
     }
   }
-  async function askRelay(errand) {
-    const options = { schema: relaySchema(errand), agentType: RELAY, label: LABELS[errand.kind], model };
+  async function askRelay(request) {
+    const options = { schema: relaySchema(request), agentType: RELAY, label: LABELS[request.kind], model };
     const reply = await host.agent(PROMPT, options);
-    if (reply !== null || errand.kind !== "begin" || model) return reply;
+    if (reply !== null || request.kind !== "begin" || model) return reply;
     model = "inherit";
-    return askRelay(errand);
+    return askRelay(request);
   }
 
   // workflows/run.ts
@@ -282,7 +261,7 @@ var workflow = (() => {
       return this.unstarted()[0]?.stage ?? "elsewhere";
     }
     begin(args2) {
-      return this.relay(beginErrand(args2), "task-failed");
+      return this.relay(beginRequest(args2), "task-failed");
     }
     wait() {
       return this.relay({ kind: "wait", run: this.id }, "task-failed");
@@ -302,6 +281,7 @@ var workflow = (() => {
       return this.result ? [] : this.tasks.filter(({ ticket }) => !this.started.has(ticket));
     }
     async attend(task) {
+      host.phase(task.phase);
       const outcome = await this.agents.call(task);
       if (this.result) return;
       if ("how" in outcome) {
@@ -310,10 +290,10 @@ var workflow = (() => {
         await this.relay({ kind: "unheard", run: this.id, message: NO_HOOK }, "hooks-unavailable");
       }
     }
-    async relay(errand, reasonIfLost) {
-      const outcome = await sendErrand(errand, this.latest?.patienceMs ?? 0);
+    async relay(request, reasonIfLost) {
+      const outcome = await sendRequest(request, this.latest?.patienceMs ?? 0);
       if ("lost" in outcome) {
-        const cause = "message" in errand ? `${errand.message} ` : "";
+        const cause = "message" in request ? `${request.message} ` : "";
         const remedy = "What the ledger holds is whole: run again to carry on, or close it with `code-improver cancel`.";
         this.result ??= refusal(reasonIfLost, `${cause}The relay agent failed: ${outcome.lost} ${remedy}`);
       } else if (!this.hear(outcome.reply)) this.result ??= refusal("hooks-unavailable", NO_HOOK);
@@ -349,17 +329,14 @@ var workflow = (() => {
       switch (run.next) {
         // The reviewers, side by side, report defects and rule on every finding that is pending.
         case "review":
-          host.phase("Review");
           await run.perform("review");
           break;
         // Blockers remain, and so do rounds. The fixer gives each a verdict; the checks and a review follow.
         case "fix":
-          host.phase("Fix");
           await run.perform("fix");
           break;
         // A review was clean. Narration goes, docs are corrected, and that change is reviewed too.
         case "finalize":
-          host.phase("Finalize");
           await run.perform("finalize");
           break;
         // A check, a command or Codex has outlasted the hook and is still at work.
@@ -368,6 +345,7 @@ var workflow = (() => {
           break;
       }
     }
+    if (run.result.tree_state) host.log(run.result.tree_state.summary);
     host.log(exitLine(run.result));
     return run.result;
   }
@@ -378,7 +356,7 @@ var workflow = (() => {
       case "capped":
         return `Capped, NOT converged: the rounds are spent, with ${plural(result.open_blocking.length, "blocker")} left.`;
       case "escalation":
-        return `Needs your decision (${result.escalation?.type}), NOT converged. Run again with it to carry on.`;
+        return `Needs your decision: ${result.escalation?.cause}. NOT converged. Run again with it to carry on.`;
       case "halted":
         return `Halted (${result.halted}), NOT converged. The notes say why, and what to do.`;
     }

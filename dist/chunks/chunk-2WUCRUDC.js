@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;
-function l(e,n){return{outcome:"halted",converged:!1,capped:!1,halted:e,escalation:null,violations:[],new_untracked_files:[],finalize_regressions:[],rounds_run:0,fix_rounds:0,fixer_failed_rounds:0,open_blocking:[],open_minor_count:0,fixes_proven:0,fixes_reviewed:0,changed_files:[],branch:null,pull_request:null,run_id:"",ledger_path:"",out_dir:"",metrics:"",notes:[n]}}export{l as a};

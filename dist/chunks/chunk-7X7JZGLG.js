@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;
-import{existsSync as s}from"node:fs";import{join as e,posix as i}from"node:path";function u(n){return i.join(n,".claude-plugin/plugin.json")}function l(n){return i.join(n,".claude-plugin/marketplace.json")}function t(n){return n==="."?[n]:[n,...t(i.dirname(n))]}function c(n,r){return t(r).find(o=>s(e(n,u(o))))??null}export{u as a,l as b,t as c,c as d};

@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;
-import{h as f}from"./chunk-OJQOTNAC.js";function u(n){let[r,e]=n,t=Buffer.from(n),o=t.subarray(0,t.length-t.length%2);return r===255&&e===254||r!==0&&e===0?f(o.toString("utf16le")):r===254&&e===255||r===0?f(o.swap16().toString("utf16le")):f(t.toString())}export{u as a};

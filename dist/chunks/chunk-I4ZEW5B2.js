@@ -1,5 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;
-import{t as o,w as $}from"./chunk-45PQWPW4.js";import{a as c,m as u}from"./chunk-6K2IDVE6.js";import{f as g,r as l,t as a}from"./chunk-LOBWLFJC.js";import{b as d}from"./chunk-V2ZTDMK6.js";import{g as s,n as f}from"./chunk-OJQOTNAC.js";import{join as y}from"node:path";function h(e){return c(e).filter(l).sort((r,i)=>g(r,i)||r.file.localeCompare(i.file)||r.line-i.line)}function F({run:e}){return y(e.out_dir,"report.md")}function B(e){let{run:r,result:i}=e;if(!i)return;let n=f([`# Review of ${o(r.settings.topic)}`,u(i,"review"),i.halted&&"The review is incomplete. Below is what had been reported by then.",i.notes.map(t=>`- ${o(t)}`).join(`
-`),...h(e).map(t=>$(t))]);d(F(e),`${n}
-`)}function C(e){let{severity:r,title:i,heading:n,evidence:t,suggestion:p,reporters:v}=e,w=[t,p&&`Suggestion: ${p}`,`Reported by ${v.join(", ")}.`];return[s(`${r}: ${a(e)}${n?` (under "${n}")`:""}: ${i}`),...w.flatMap(m=>m?m.replace(/^/gm,"    "):[])].join(`
-`)}export{h as a,F as b,B as c,C as d};

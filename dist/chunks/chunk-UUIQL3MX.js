@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url), __filename = import.meta.url;
-import{spawn as i}from"node:child_process";import{existsSync as c,realpathSync as d}from"node:fs";import{dirname as p,join as a}from"node:path";function f(s,r,e){let t=a(p(d(process.argv[1]??".")),"worker.js"),n={cwd:c(r)?r:void 0,detached:!0,stdio:"ignore",windowsHide:!0},o=i(process.execPath,[t,s,r,e],n).on("error",()=>{});return o.unref(),o}export{f as a};
