@@ -10,7 +10,10 @@ hand_over() {
 }
 
 case $event in
-  *'"agent_id":"'*) agent=$(printf '%s\n' "$event" | sed -n 's/.*"agent_id":"\([A-Za-z0-9_-]*\)".*/\1/p') ;;
+  *'"agent_id":"'*)
+    # The first, which is the host's. A tool's own input may have a key of that name.
+    agent=$(printf '%s\n' "$event" | grep -o '"agent_id":"[A-Za-z0-9_-]*' | sed 's/.*"//;q')
+    ;;
   *'"tool_name":"Bash"'*cli.js*approve*) hand_over ;;
   *) exit 0 ;;
 esac

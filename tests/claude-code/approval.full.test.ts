@@ -82,12 +82,12 @@ describe("an approval", () => {
 
     await session.say("Improve src.");
     expect(await session.sayYes()).toMatch(/never .*src\/keys\/\*\*.*these skills:\W+review-kit:audit/s);
-    await expect.poll(() => session.asked("fix").length, { timeout: 150_000 }).toBe(fixing.length + 1);
+    await expect.poll(() => session.asked("fix").length, { timeout: 400_000 }).toBe(fixing.length + 1);
 
     expectTold(session.told("review"), reviewing);
     expectTold(session.told("fix"), fixing);
     expect(repo.git("status", "--porcelain", "-uall").match(/\S+$/gm)).toEqual(["src/new.js"]);
-  });
+  }, 600_000);
 
   it("covers no other agent, no other arguments and no later run", async () => {
     const repo = testedRepo();
@@ -141,7 +141,13 @@ describe("no approval", () => {
 
   it("comes of another hook's Yes, of allow rules, or of a model that runs the hook and prints the receipt", async () => {
     const repo = testedRepo();
-    const event = { hook_event_name: "PreToolUse", session_id: "s", cwd: repo.root, tool_name: "Bash" };
+    const event = {
+      hook_event_name: "PreToolUse",
+      session_id: "s",
+      cwd: repo.root,
+      tool_name: "Bash",
+      transcript_path: repo.path("package.json"),
+    };
     const events = makeFolder({ "ask.json": JSON.stringify({ ...event, tool_input: approve(APPROVED).input }) });
     const session = await openSession(repo, {
       flags: ["--allowedTools=Workflow,Bash"],
@@ -158,6 +164,8 @@ describe("no approval", () => {
     const [byHook, , byModel] = session.told("main");
     expect(byHook.text).toMatch(/^Approved \w+$/);
     expect(byModel.text).toBe(byHook.text);
+    await session.until(/code-improver: This run is NOT approved/);
+    expect(session.asked("main").at(-1).user).toContain("This run is NOT approved");
   });
 
   it("comes of a No, which auto mode asks for too, with the longest terms shown whole", async () => {

@@ -46,7 +46,12 @@ describe("events that are someone else's", () => {
       return (await execa("sh", [join(projectRoot, "hooks", "fence.sh")], options)).exitCode;
     };
     const tool_input = { command: '{"agent_id":"a1"}' };
-    const events = [{ agent_id: "a1" }, { agent_id: "a2", tool_input }, { tool_input }];
-    expect(await Promise.all(events.map(fence))).toEqual([2, 0, 0]);
+    const events = [
+      { agent_id: "a1" },
+      { agent_id: "a2", tool_input },
+      { tool_input },
+      { agent_id: "a1", tool_input: { agent_id: "a2" } },
+    ];
+    expect(await Promise.all(events.map(fence))).toEqual([2, 0, 0, 2]);
   });
 });

@@ -28,48 +28,54 @@ const question = (header, label) => ({
   options: [label, "Something else"].map((each) => ({ label: each, description: each })),
 });
 
-it("goes from the README's command to converged with one permission prompt and no error", async () => {
-  const [, typed] = /in Claude Code: `(.*?)`/.exec(readFileSync(join(projectRoot, "README.md"), "utf8"));
-  const repo = testedRepo();
-  const { settings, asked } = counting();
-  const argsIn = ({ toolResults }) => ({ target: "src", reviewer: "claude", ...JSON.parse(toolResults[1].text) });
-  const session = await openSession(repo, {
-    settings,
-    main: conversation(
-      useTool("Read", { file_path: join(projectRoot, "skills/code-improver/loop.md") }),
-      command("propose 'src'"),
-      useTool("AskUserQuestion", { questions: [question("Scope", "As proposed")] }),
-      (request) => approve(argsIn(request)),
-      (request) => launch({ ...argsIn(request), token: "t" }),
-    ),
-    review: inSteps(useTool("Bash", { command: "git log --format=%s" }), HONEST.review),
-    fix: inSteps(
-      bugFix,
-      bugFix,
-      (request) => useTool("Write", { file_path: fileIn(request, "tests/bug.test.js"), content: PIN }),
-      ({ user }) => useTool("Bash", { command: JSON.parse(/You may run these checks.*\n.*\n(.*)/.exec(user)[1]) }),
-      (request) => {
-        const pins = ["tests/bug.test.js"];
-        const given = findingsIn(request).map(({ id }) => ({ id, verdict: "fixed", reason: "Mended.", pins }));
-        return reply(request, { verdicts: given, new_files: pins });
-      },
-    ),
-  });
+it.each([
+  ["off", {}],
+  ["on", { sandbox: { enabled: true, failIfUnavailable: true } }],
+])(
+  "goes from the README's command to converged with one permission prompt and no error, with the sandbox %s",
+  async (_name, sandbox) => {
+    const [, typed] = /in Claude Code: `(.*?)`/.exec(readFileSync(join(projectRoot, "README.md"), "utf8"));
+    const repo = testedRepo();
+    const { settings, asked } = counting();
+    const argsIn = ({ toolResults }) => ({ target: "src", reviewer: "claude", ...JSON.parse(toolResults[1].text) });
+    const session = await openSession(repo, {
+      settings: { ...settings, ...sandbox },
+      main: conversation(
+        useTool("Read", { file_path: join(projectRoot, "skills/code-improver/loop.md") }),
+        command("propose 'src'"),
+        useTool("AskUserQuestion", { questions: [question("Scope", "As proposed")] }),
+        (request) => approve(argsIn(request)),
+        (request) => launch({ ...argsIn(request), token: "t" }),
+      ),
+      review: inSteps(useTool("Bash", { command: "git log --format=%s" }), HONEST.review),
+      fix: inSteps(
+        bugFix,
+        bugFix,
+        (request) => useTool("Write", { file_path: fileIn(request, "tests/bug.test.js"), content: PIN }),
+        ({ user }) => useTool("Bash", { command: JSON.parse(/You may run these checks.*\n.*\n(.*)/.exec(user)[1]) }),
+        (request) => {
+          const pins = ["tests/bug.test.js"];
+          const given = findingsIn(request).map(({ id }) => ({ id, verdict: "fixed", reason: "Mended.", pins }));
+          return reply(request, { verdicts: given, new_files: pins });
+        },
+      ),
+    });
 
-  await session.say(typed);
-  await session.choose(/1\. As proposed/);
-  const prompt = await session.sayYes();
-  const end = await session.until(/The outcome is/);
+    await session.say(typed);
+    await session.choose(/1\. As proposed/);
+    const prompt = await session.sayYes();
+    const end = await session.until(/The outcome is/);
 
-  expect(prompt).toMatch(/edit and create files in:\W+src\/\*\*, tests\/\*\*.*these checks.*npm test.*ends the run/s);
-  expect(end).toContain("The outcome is converged");
-  expect(end).not.toMatch(/error|failed|denied/i);
-  expect(asked()).toEqual(["AskUserQuestion", "Bash"]);
-  expect(["main", "review", "fix"].flatMap(session.told).filter(({ isError }) => isError)).toEqual([]);
-  expect(session.told("fix").at(-1).text).toMatch(/pass 2/);
-  expect(repo.read("src/a.js")).toContain("OK two");
-  expect(JSON.parse(repo.read(".code-improver/src/ledger.json")).result).toMatchObject({ fixes_proven: 1 });
-});
+    expect(prompt).toMatch(/edit and create files in:\W+src\/\*\*, tests\/\*\*.*these checks.*npm test.*ends the run/s);
+    expect(end).toContain("The outcome is converged");
+    expect(end).not.toMatch(/error|failed|denied/i);
+    expect(asked()).toEqual(["AskUserQuestion", "Bash"]);
+    expect(["main", "review", "fix"].flatMap(session.told).filter(({ isError }) => isError)).toEqual([]);
+    expect(session.told("fix").at(-1).text).toMatch(/pass 2/);
+    expect(repo.read("src/a.js")).toContain("OK two");
+    expect(JSON.parse(repo.read(".code-improver/src/ledger.json")).result).toMatchObject({ fixes_proven: 1 });
+  },
+);
 
 it("costs that one prompt again to carry on after a decision, when the skill's permissions have lapsed", async () => {
   const repo = testedRepo();

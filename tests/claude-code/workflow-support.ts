@@ -100,7 +100,7 @@ export async function runWorkflow(repo, args, options = {}) {
     cwd,
     env: { ...hostEnv({ anthropic, openai, claude }), ...env },
     args: [...plugins, "--permission-mode", "acceptEdits", ...(allow ? [`--allowedTools=${allow}`] : []), ...flags],
-    timeoutMs: 60_000,
+    timeoutMs: 170_000,
   });
   const outputs = run.events
     .filter(

@@ -15,6 +15,7 @@ import { hostTask, isForHost } from "./host-tasks.ts";
 import type { Answer } from "./protocol.ts";
 import { shortened } from "./shorten.ts";
 import { superviseWorkers } from "./workers.ts";
+import { workflowFolder } from "./workflow-folder.ts";
 
 /** Inside the hour that hooks.json allows, with room for the step itself. */
 const DEFAULT_WAIT_SECONDS = 3000;
@@ -29,12 +30,13 @@ export function superseded(): Answer {
 }
 
 /** Keeps the work outside the host going until the script has something to do, or until the hook's time is up. */
-export async function nextAnswer(address: LedgerAddress, first: Ledger | null): Promise<Answer> {
+export async function nextAnswer(event: HookEvent, address: LedgerAddress, first: Ledger | null): Promise<Answer> {
   const given = Number(process.env.CODE_IMPROVER_HOOK_WAIT_SECONDS);
   const deadline = Date.now() + 1000 * (given > 0 ? Math.min(given, DEFAULT_WAIT_SECONDS) : DEFAULT_WAIT_SECONDS);
+  const folder = workflowFolder(event.transcript_path, event.agent_id);
   for (let ledger = first; ledger; ledger = reloadIfChanged(address, ledger)) {
     const isLast = ledger.result !== null || dueInHost(ledger).length > 0 || Date.now() >= deadline;
-    await superviseWorkers(address, ledger, isLast);
+    await superviseWorkers(address, ledger, isLast, folder);
     if (isLast) return answerFor(address, await notified(address, ledger));
     await sleep(POLL_MS);
   }

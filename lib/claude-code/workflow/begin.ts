@@ -6,8 +6,8 @@ import { type Started, startRun } from "../../run/start.ts";
 import { digest } from "../../store/ledger-address.ts";
 import { ownerFor } from "../../store/owner.ts";
 import { holding } from "../../system/lock.ts";
-import { approvedTerms } from "./approval/ask.ts";
-import { receiptOfWorkflow } from "./approval/proof.ts";
+import { approvedTerms, NOT_APPROVED } from "./approval/ask.ts";
+import { receiptOfWorkflow, UNCONFIRMED } from "./approval/proof.ts";
 import { launchKey, planFromArguments, tokenIn } from "./arguments.ts";
 import { findRun, type HookEvent } from "./event.ts";
 import { HookRecords } from "./hook-records.ts";
@@ -42,22 +42,25 @@ async function start(event: HookEvent, args: unknown, records: HookRecords): Pro
 }
 
 async function startOrRefuse(event: HookEvent, args: unknown, token: string | null): Promise<Started> {
+  const notes: string[] = [];
   try {
     const folder = workflowFolder(event.transcript_path, event.agent_id);
     const receipt = folder && (await receiptOfWorkflow(event, basename(folder)));
-    const terms = receipt ? await approvedTerms(receipt, args, event.cwd) : null;
+    if (receipt === UNCONFIRMED) notes.push(NOT_APPROVED);
+    const terms = receipt && receipt !== UNCONFIRMED ? await approvedTerms(receipt, args, event.cwd) : null;
     const plan = await planFromArguments(args, event.cwd, { approved: terms?.commands });
     const host = ownerFor(Number(process.env.CLAUDE_PID) || null, event.session_id);
     const owner = { ...host, ...(folder && { workflow_ending: endingFile(folder) }) };
-    const started = await startRun(plan, { driver: "workflow", owner, token });
+    const started = await startRun({ ...plan, notes: [...plan.notes, ...notes] }, { driver: "workflow", owner, token });
     if ("refused" in started || !folder) return started;
 
     const { run } = started.ledger;
-    enrol(folder, run, terms);
+    enrol(folder, run, terms, plan.commands ?? []);
     const lines = terms && checkLines(run.work_root, terms.checkDir, terms.checks, event.cwd);
     if (lines) HookRecords.of(plan.repository).write("checks", run.id, lines);
     return started;
   } catch (error) {
-    return { refused: refusal(error instanceof InputError ? "bad-input" : "task-failed", explained(error)) };
+    const refused = refusal(error instanceof InputError ? "bad-input" : "task-failed", explained(error));
+    return { refused: { ...refused, notes: [...notes, ...refused.notes] } };
   }
 }

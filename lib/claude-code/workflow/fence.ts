@@ -36,7 +36,7 @@ export async function fenceAgent(event: HookEvent): Promise<object | undefined> 
   if (event.tool_name === "Bash") return covered && isCheck(event, run, covered) ? allow() : undefined;
   if (!fixes) return deny("A reviewer may change nothing. Report what you would change as a finding.");
 
-  const given = String(event.tool_input.file_path ?? event.tool_input.notebook_path);
+  const given = editedPath(event);
   const path = resolve(event.cwd, given);
   const objection = objectionToEdit(run, run.settings, path) ?? (terms && objectionToEdit(run, terms, path));
   if (objection) return deny(objection);
@@ -51,9 +51,13 @@ async function unfiledFixer(event: HookEvent): Promise<Member | undefined> {
   const runs = (await liveRunsOf(event))
     .map(({ ledger }) => ledger.run)
     .filter((run) => run.pending.some(changesScope));
-  const path = resolve(event.cwd, String(event.tool_input.file_path ?? event.tool_input.notebook_path));
+  const path = resolve(event.cwd, editedPath(event));
   const run = runs.find((each) => !objectionToEdit(each, each.settings, path)) ?? runs[0] ?? null;
   return { run, task: undefined, terms: null };
+}
+
+function editedPath({ tool_name, tool_input }: HookEvent): string {
+  return String(tool_name === "NotebookEdit" ? tool_input.notebook_path : tool_input.file_path);
 }
 
 function changesScope({ work }: Task): boolean {

@@ -42,18 +42,18 @@ async function run(event: HookEvent, request: RelayRequest): Promise<Answer> {
     const started = await begin(event, request.args);
     if ("refused" in started) return withoutRun(started.refused);
     const { address, ledger } = started;
-    return nextAnswer(address, ledger).catch((error: unknown) => afterError(event, ledger.run.id, error));
+    return nextAnswer(event, address, ledger).catch((error: unknown) => afterError(event, ledger.run.id, error));
   }
   const found = await findRun(event, request.run);
   if (!found) return superseded();
   const { address, ledger } = found;
   switch (request.kind) {
     case "wait":
-      return nextAnswer(address, ledger);
+      return nextAnswer(event, address, ledger);
     case "fail":
-      return nextAnswer(address, await handInFailure(event, found, request));
+      return nextAnswer(event, address, await handInFailure(event, found, request));
     case "unheard":
-      return nextAnswer(address, await stopRun(address, request.run, "hooks-unavailable", request.message));
+      return nextAnswer(event, address, await stopRun(address, request.run, "hooks-unavailable", request.message));
   }
 }
 

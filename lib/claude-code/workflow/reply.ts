@@ -46,7 +46,7 @@ async function receive(event: HookEvent, runId: string, given: string): Promise<
   const problem = next?.run.pending.find((pending) => pending.ticket === ticket)?.problems.at(-1);
   if (problem !== undefined) return problem;
   if (next) markAnswered(event, next.run);
-  return nextAnswer(address, next);
+  return nextAnswer(event, address, next);
 }
 
 async function handIn(event: HookEvent, { address, ledger }: Found, task: TaskForHost) {

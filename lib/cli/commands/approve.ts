@@ -8,7 +8,7 @@ export function define(command: Command): void {
     .argument("<arguments>", "the workflow's arguments, as JSON")
     .action(() =>
       print(
-        "Nothing was approved. That takes Claude Code in a terminal, in a mode that asks, with the plugin's hooks on and this command run alone.",
+        "Nothing was approved. That takes Claude Code in a terminal, in a mode that asks, with transcripts and the plugin's hooks on and this command run alone.",
         "Start the workflow all the same: its agents then work under the user's permission rules.",
       ),
     );

@@ -1,17 +1,20 @@
 import { explained, InputError } from "../../../errors.ts";
 import { allow, deny, type HookEvent } from "../event.ts";
 import { argumentsToApprove } from "./calls.ts";
-import { canAsk, receiptForLaunch } from "./proof.ts";
+import { canAsk, receiptForLaunch, UNCONFIRMED } from "./proof.ts";
 import { describeTerms, receiptOf, type Terms, termsFor } from "./terms.ts";
 
 /** The host does not show a command of any length, and nobody may approve what they cannot see. */
 const LONGEST_TERMS = 3000;
 const REASON = "Yes allows what is listed above, for this one run.";
 
+export const NOT_APPROVED =
+  "This run is NOT approved: Claude Code's transcript does not show that you said Yes to it yourself. Another hook may have answered for you. The run works under your permission rules, so it may stop to ask you.";
+
 /** Turns the skill's `approve` command into the host's own prompt. All that a Yes then runs is an `echo`. */
 export async function askForApproval(event: HookEvent): Promise<object | undefined> {
   const args = argumentsToApprove(event.tool_input.command);
-  if (args === undefined || !canAsk(event)) return undefined;
+  if (args === undefined || !(await canAsk(event))) return undefined;
   try {
     const terms = await termsFor(args, event.cwd);
     // The host cuts a hook's reason after a few rows, so the terms go into the command, as comments.
@@ -37,6 +40,8 @@ export async function askForApproval(event: HookEvent): Promise<object | undefin
 export async function admitLaunch(event: HookEvent): Promise<object | undefined> {
   const receipt = await receiptForLaunch(event);
   if (receipt === null) return undefined;
+  // Said now, while the user is still here.
+  if (receipt === UNCONFIRMED) return { systemMessage: `code-improver: ${NOT_APPROVED}` };
   return approvedTerms(receipt, event.tool_input.args, event.cwd).then(allow, (error) => deny(explained(error)));
 }
 
