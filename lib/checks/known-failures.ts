@@ -1,3 +1,4 @@
+import { extname } from "node:path";
 import type { Checked } from "./run-check.ts";
 import { nameOf } from "./runners/identity.ts";
 import type { TestResult } from "./runners/types.ts";
@@ -24,8 +25,9 @@ function ownNameOf(reported: string, tests: readonly TestResult[]): string | und
   const spellings = (text: string) => {
     const words = wordsOf(text);
     const fitting = tests.filter(
-      ({ path }) =>
+      ({ file, path }) =>
         path.length > 0 &&
+        !namesAnotherFile(text, file, path) &&
         words.endsWith(wordsOf(path.at(-1) ?? "")) &&
         path.every((name) => words.includes(wordsOf(name))),
     );
@@ -38,6 +40,15 @@ function ownNameOf(reported: string, tests: readonly TestResult[]): string | und
   };
   const test = spellings(reported)[0] ?? spellings(twinless)[Number(twin) - 1];
   return test && nameOf(test);
+}
+
+/** A failure that is gone from one file must not excuse its namesake in another. */
+function namesAnotherFile(reported: string, file: string | null, path: readonly string[]): boolean {
+  const [first = ""] = reported.split(" > ");
+  if (!file || first === path[0] || extname(first) === "" || extname(first) !== extname(file)) return false;
+  // Either may start at a package, or at the root.
+  const [one, other] = [`/${first.replaceAll("\\", "/")}`, `/${file}`];
+  return !one.endsWith(other) && !other.endsWith(one);
 }
 
 export function wordsOf(text: string): string {

@@ -60,7 +60,7 @@ export function beginRun(previous: Ledger | Memory | null, beginning: Beginning)
   if (ledger.series.violations.length > 0) haltOnViolations(ledger, "earlier in this series");
 
   const isSameQuestion =
-    continued !== null && decision === null && termsOf(continued.run.settings) === termsOf(ledger.run.settings);
+    continued !== null && decision === null && areSameTerms(continued.run.settings, ledger.run.settings);
   if (isSameQuestion) repeatEscalation(ledger, continued);
   if (!ledger.run.ending || decision !== null) unparkFindings(ledger, isSameQuestion);
   advance(ledger, seen);
@@ -92,20 +92,15 @@ function takeOver(ledger: Ledger, finding: Finding): void {
   );
 }
 
-function termsOf({
-  focus,
-  spec,
-  reviewers,
-  in_parts,
-  fixer,
-  scope,
-  block_at,
-  late_block_at,
-  checks,
-}: Settings): string {
+function areSameTerms(last: Settings, now: Settings): boolean {
+  // The first ledgers of version 2 say nothing of parts, and an upgrade is no answer to a question.
+  const splitsAlike = last.in_parts.length === 0 || last.in_parts.includes(true) === now.in_parts.includes(true);
+  return splitsAlike && termsOf(last) === termsOf(now);
+}
+
+function termsOf({ focus, spec, reviewers, fixer, scope, block_at, late_block_at, checks }: Settings): string {
   return JSON.stringify([
     reviewers.map(formatSpec),
-    in_parts.includes(true),
     formatSpec(fixer),
     focus,
     spec?.text,

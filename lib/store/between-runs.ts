@@ -1,13 +1,14 @@
-import { existsSync, readdirSync, renameSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { isWhole, type Ledger, type Memory } from "../engine/state/ledger.ts";
+import { namesIn } from "../system/disk.ts";
 import { readIfPresent } from "../system/files.ts";
 import { writeInside } from "../system/inside.ts";
 import { digest } from "./ledger-address.ts";
 import { parseLedger } from "./parse-ledger.ts";
 import { isOwnExport, type Stored } from "./read.ts";
 import { exportFile } from "./save.ts";
-import { isTracked, trackedNote } from "./tracked.ts";
+import { isTracked, isTrackedState, trackedNote } from "./tracked.ts";
 
 export interface Inherited {
   previous: Ledger | Memory | null;
@@ -55,9 +56,15 @@ export function shelfOf(runId: string): string {
 
 /** A new run counts its rounds from 1, so the last run's files move to a folder of their own. */
 export function shelveRunFiles(outDir: string, runId: string): void {
-  const names = existsSync(outDir) ? readdirSync(outDir).filter((name) => RUN_FILE.test(name)) : [];
+  const found = namesIn(outDir).filter((name) => RUN_FILE.test(name));
+  if (found.length === 0) return;
+  // On the shelf a tracked file would be untracked, and so pass for ours.
+  const holdsTracked = isTrackedState(outDir);
+  const isOurs = (name: string) => !holdsTracked || !isTrackedState(join(outDir, name));
+  const names = found.filter(isOurs);
   if (names.length === 0) return;
   const shelf = join(outDir, shelfOf(runId));
-  writeInside(outDir, join(shelf, "status.md"), readIfPresent(join(outDir, "status.md")) ?? "");
+  const status = isOurs("status.md") ? readIfPresent(join(outDir, "status.md")) : null;
+  writeInside(outDir, join(shelf, "status.md"), status ?? "");
   for (const name of names) renameSync(join(outDir, name), join(shelf, name));
 }

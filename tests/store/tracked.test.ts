@@ -1,6 +1,7 @@
-import { symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { newMarker, readMarker, writeMarker } from "../../lib/claude-code/conversation/marker.ts";
+import { shelveRunFiles } from "../../lib/store/between-runs.ts";
 import { readControls } from "../../lib/store/state-file.ts";
 import { isTracked } from "../../lib/store/tracked.ts";
 import { makeFolder, makeRepo } from "../support/repo.ts";
@@ -66,4 +67,16 @@ test("a tracked .gitignore that hides nothing does not expose a run's record", a
   const repo = flawed({ ".code-improver/.gitignore": "!*\n" });
   await begin(repo);
   expect(repo.git("status", "--porcelain", "--untracked-files=all", ".code-improver/src")).toBe("");
+});
+
+test("a tracked round file is not shelved, where it would pass for an earlier run's own", () => {
+  const repo = makeRepo({
+    ".code-improver/src/fixes-round-1.diff": "planted",
+    ".code-improver/src/status.md": "planted",
+  });
+  repo.write({ ".code-improver/src/findings-round-1.md": "ours" });
+  shelveRunFiles(repo.path(".code-improver/src"), "run");
+  expect(readdirSync(repo.path(".code-improver/src/earlier/run"))).toEqual(["findings-round-1.md", "status.md"]);
+  expect(repo.read(".code-improver/src/earlier/run/status.md")).toBe("");
+  expect(repo.git("status", "--porcelain", "--untracked-files=no")).toBe("");
 });

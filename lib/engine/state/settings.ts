@@ -70,6 +70,8 @@ export const settingsSchema = z.object({
     .object({
       /** A digest of the change. A review that was cut short reads on while that stays the same. */
       change: z.string().default(""),
+      /** The change's text, which only the first ledgers of version 2 hold. */
+      parts: z.array(z.string()).optional(),
       /** The tree is someone else's work: none of its settings, hooks or instructions may be loaded. */
       untrusted: z.boolean(),
     })
