@@ -1,6 +1,7 @@
 import { win32 } from "node:path";
 import { isCountedFix, isProven } from "../engine/findings/counted-fixes.ts";
 import { refutedFindings } from "../engine/rounds/challenge.ts";
+import { briefName } from "../engine/state/brief-name.ts";
 import { type Finding, isUnsettled } from "../engine/state/finding.ts";
 import type { Ledger, Round } from "../engine/state/ledger.ts";
 import { currentRound, phaseOf } from "../engine/state/phase.ts";
@@ -89,6 +90,10 @@ export function standingOf(finding: Finding): string {
     default:
       return finding.status;
   }
+}
+
+export function withBriefReporters({ settings }: Run, finding: Finding): Finding {
+  return { ...finding, reporters: finding.reporters.map((by) => briefName(settings, by)) };
 }
 
 export function elapsed({ started_at, ended_at, updated_at }: Run): string {

@@ -1,5 +1,5 @@
-import { formatSpec } from "../engine/state/agent-spec.ts";
-import { briefName } from "../engine/state/brief-name.ts";
+import { type AgentSpec, formatSpec } from "../engine/state/agent-spec.ts";
+import { briefName, LONGEST_NAME } from "../engine/state/brief-name.ts";
 import type { Finding } from "../engine/state/finding.ts";
 import { whereIs } from "../engine/state/finding.ts";
 import type { Ledger } from "../engine/state/ledger.ts";
@@ -20,6 +20,7 @@ import {
   seriesLine,
   standingOf,
   topicOf,
+  withBriefReporters,
 } from "./contents.ts";
 import { inert } from "./inert.ts";
 import { markdownQuestions } from "./markdown-questions.ts";
@@ -47,7 +48,7 @@ export function pullRequestBody(ledger: Ledger): string {
 export function markdownReport(ledger: Ledger, limit = PULL_REQUEST_LIMIT): string {
   const { run, result } = ledger;
   const { reviewers, fixer, mode } = run.settings;
-  const agents = `Reviewed by ${reviewers.map(formatSpec).join(", ")}${mode === "review" ? "" : `; the fixer was ${formatSpec(fixer)}`}.`;
+  const agents = `Reviewed by ${reviewers.map(agentName).join(", ")}${mode === "review" ? "" : `; the fixer was ${agentName(fixer)}`}.`;
   const opening = paragraphs([
     `# code-improver: ${inline(clip(topicOf(run), 200))}`,
     result?.tree_state && (result.tree_state.way_back ? block : inline)(result.tree_state.summary),
@@ -62,6 +63,12 @@ export function markdownReport(ledger: Ledger, limit = PULL_REQUEST_LIMIT): stri
   const sections = sectionsOf(ledger).filter(({ items }) => items.length > 0);
   const shares = shareOut(limit - opening.length - ROOM_FOR_TITLES, sections.map(sizeOf));
   return `${paragraphs([opening, ...sections.map((section, index) => render(section, shares[index] ?? 0))])}\n`;
+}
+
+/** The sentence already gives the role, so a long shell line goes by its kind. */
+function agentName(spec: AgentSpec): string {
+  const name = formatSpec(spec);
+  return spec.command !== undefined && name.length > LONGEST_NAME ? `a ${spec.kind} agent` : name;
 }
 
 function changedTests(result: Result, room: number): string | null {
@@ -104,7 +111,7 @@ function inFull({ run }: Ledger, finding: Finding): string {
       ({ round, event, by, text }) =>
         `- Round ${round}, ${event}, by ${inline(briefName(run.settings, by))}: ${inline(text)}`,
     );
-  return paragraphs([findingText(finding, "###"), history.join("\n")]);
+  return paragraphs([findingText(withBriefReporters(run, finding), "###"), history.join("\n")]);
 }
 
 function inBrief(finding: Finding): string {

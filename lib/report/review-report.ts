@@ -9,7 +9,7 @@ import { findingText } from "../store/status-page.ts";
 import { writeInside } from "../system/inside.ts";
 import { inline } from "../system/markdown-text.ts";
 import { oneLine, paragraphs } from "../text.ts";
-import { GROUP_TITLES } from "./contents.ts";
+import { GROUP_TITLES, withBriefReporters } from "./contents.ts";
 
 /** What is open, worst first, and within a severity in the order of the code. */
 export function openFindings(ledger: Ledger): Finding[] {
@@ -31,9 +31,12 @@ export function writeReport(ledger: Ledger): void {
     headline(result, "review"),
     result.halted && "The review is incomplete. Below is what had been reported by then.",
     result.notes.map((note) => `- ${inline(note)}`).join("\n"),
-    ...openFindings(ledger).map((finding) => findingText(finding)),
+    ...openFindings(ledger).map((finding) => findingText(withBriefReporters(run, finding))),
     refuted.length > 0 && `## ${GROUP_TITLES.refuted}`,
-    ...refuted.map((finding) => `${findingText(finding, "###")}\n\nRefuted: ${inline(refutationOf(finding))}`),
+    ...refuted.map(
+      (finding) =>
+        `${findingText(withBriefReporters(run, finding), "###")}\n\nRefuted: ${inline(refutationOf(finding))}`,
+    ),
   ]);
   writeInside(run.repo_root, reportFile(ledger), `${page}\n`);
 }

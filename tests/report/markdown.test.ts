@@ -33,6 +33,20 @@ describe("the Markdown report", () => {
     expect(markdownReport(world.begin({ fresh: true }).review().ledger)).not.toContain("Wrong at 2");
   });
 
+  it("names an agent briefly, not by a long shell line", () => {
+    const line = "node /home/someone/tools/review.mjs --profile strict";
+    const options = { reviewer: [`command:${line}`] };
+    const text = markdownReport(
+      new World()
+        .begin({ options })
+        .review([report(2)])
+        .stop().ledger,
+    );
+    expect(text).toContain("Reviewed by a command agent; the fixer was claude.");
+    expect(text).toContain("reported by the reviewer");
+    expect(text).not.toContain("review.mjs");
+  });
+
   it("calls a cost that lacks some calls a lower bound", () => {
     const world = new World().begin().review([report(2)], "resolved", { usage: { tokens: 1200, cost_usd: 0.5 } });
     world.attempt({ usage: { tokens: 300, cost_usd: null } });

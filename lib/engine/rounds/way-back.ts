@@ -1,6 +1,6 @@
 import { clip, listSome, oneLine, plural, shellWord } from "../../text.ts";
 import { causeOf, introducedBlockers, loopEdits } from "../findings/introduced.ts";
-import type { Cause, Finding } from "../state/finding.ts";
+import { type Cause, type Finding, isFromReview, isUnsettled } from "../state/finding.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { findingsOf, isBlocking } from "../state/queries.ts";
 import type { Result } from "../state/result.ts";
@@ -35,8 +35,9 @@ export function damageOf(ledger: Ledger, fixed: readonly Finding[]): Pick<Result
   const first = pastMendedDamage(ledger, earliest);
   const isLost = (moment: Moment | undefined) => isTakenBack(ledger, first, moment);
   const isLostFix = (finding: Finding) => isLost(lastAnswer(finding));
+  const unruled = findingsOf(ledger).filter(awaitsRuling);
   // What mends a lost round's own damage is no loss.
-  const worthKeeping = fixed.filter(({ cause }) => cause?.series !== series.id || !isLost(cause));
+  const worthKeeping = [...fixed, ...unruled].filter(({ cause }) => cause?.series !== series.id || !isLost(cause));
   const [keeps, loses] = [worthKeeping.filter((finding) => !isLostFix(finding)), worthKeeping.filter(isLostFix)];
   const { how, command } = series.branch ? lastGoodBranch(ledger, first) : undoLine(first);
   const summary = [
@@ -51,6 +52,12 @@ export function damageOf(ledger: Ledger, fixed: readonly Finding[]): Pick<Result
   const ids = (findings: readonly Finding[]) => findings.map(({ id }) => id);
   const way_back = { command, keeps: ids(keeps), loses: ids(loses) };
   return { introduced, tree_state: { may_be_worse: true, summary, way_back } };
+}
+
+/** Such a fix is not counted yet, but it is in the tree, and going back takes it out like any other. */
+function awaitsRuling(finding: Finding): boolean {
+  const isClaimed = finding.verdict?.verdict === "fixed" && finding.discount !== "undone";
+  return isClaimed && isUnsettled(finding) && isFromReview(finding);
 }
 
 /** Going back to before `cause` must not bring back earlier damage that a later round had mended. */
@@ -114,7 +121,9 @@ function titleOf({ title }: Finding): string {
 
 function fixList(findings: readonly Finding[]): string {
   const titles = findings.map((finding) => `"${titleOf(finding)}"`);
+  const unruled = findings.filter(awaitsRuling).length;
+  const caveat = unruled > 0 ? ` (${unruled} not yet ruled on)` : "";
   return findings.length === 0
     ? "no fix."
-    : `${plural(findings.length, "fix", "fixes")}: ${listSome(titles, TITLES_SHOWN)}.`;
+    : `${plural(findings.length, "fix", "fixes")}${caveat}: ${listSome(titles, TITLES_SHOWN)}.`;
 }

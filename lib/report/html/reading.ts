@@ -1,3 +1,4 @@
+import { unreadFiles } from "../../engine/parts/coverage.ts";
 import type { Ledger } from "../../engine/state/ledger.ts";
 import type { Survey } from "../../store/survey-file.ts";
 import { plural } from "../../text.ts";
@@ -7,10 +8,11 @@ const MOST_IN_A_LIST = 2000;
 const MOST_UNFOLDED = 20;
 
 /** Which files the reviewers were given. `files` is null where the list was not kept, or is not on this machine. */
-export function filesRead({ run }: Ledger, files: Survey["files"] | null): Markup {
-  const unread = new Set(run.unread_files);
+export function filesRead(ledger: Ledger, files: Survey["files"] | null): Markup {
+  const { run, result } = ledger;
+  const unread = new Set(result?.unread_files ?? unreadSoFar(ledger, files ?? []));
   const lists = {
-    "Not read as they now stand": run.unread_files,
+    "Not read as they now stand": [...unread],
     Read: files?.filter(({ path, why }) => why === null && !unread.has(path)).map(({ path }) => path) ?? [],
     "Left out": files?.filter(({ why }) => why !== null).map(({ path, why }) => `${path} (${why})`) ?? [],
   };
@@ -27,4 +29,11 @@ export function filesRead({ run }: Ledger, files: Survey["files"] | null): Marku
       ? "The full list is kept only where the run was made."
       : "The reviewer was given the whole target in one call, so which files it read is not known. Use --split for a record.";
   return html`<p class="quiet">${remark}</p>${rows.length > 0 && html`<div class="stack">${rows}</div>`}`;
+}
+
+/** A run lists its unread files only at its end. Until then, a review counts once all of its calls have answered. */
+function unreadSoFar(ledger: Ledger, files: Survey["files"]): string[] {
+  const toRead = files.filter(({ why }) => why === null);
+  if (!ledger.run.settings.in_parts.includes(true)) return toRead.map(({ path }) => path);
+  return unreadFiles(ledger, { pieces: toRead.flatMap(({ pieces }) => pieces), oversized: [], notes: [] });
 }
