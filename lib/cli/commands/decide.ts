@@ -51,7 +51,8 @@ export function define(command: Command): void {
           return;
         }
         if (!ruling) throw new InputError(`No ruling was given on ${id}.`, `Add one of: ${RULINGS.join(", ")}.`);
-        const spellings = [id, pathWithin(repository.root, resolve(id)) ?? id];
+        // An id copied from a report holds the word joiners that keep `#2` or `@scope` from being a link there.
+        const spellings = [id, id.replaceAll("\u2060", ""), pathWithin(repository.root, resolve(id)) ?? id];
         const holders = ledgers.flatMap((stored) => {
           const about = spellings.find((spelling) => knows(stored.ledger, spelling));
           return about === undefined ? [] : { ...stored, about };

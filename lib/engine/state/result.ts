@@ -78,7 +78,7 @@ export const resultSchema = z.object({
     .object({
       may_be_worse: z.boolean(),
       summary: z.string(),
-      /** Leaves the introduced blockers out. `keeps` and `loses` are ids of fixed findings. */
+      /** Leaves the introduced blockers out. `keeps` and `loses` are ids of findings whose fix is counted or awaits a ruling. */
       way_back: z
         .object({ command: z.string().nullable(), keeps: z.array(z.string()), loses: z.array(z.string()) })
         .nullable(),
