@@ -8,6 +8,7 @@ import { InputError } from "../errors.ts";
 import { EXIT } from "../report/exit-codes.ts";
 import { amend } from "../run/amend.ts";
 import type { Stored } from "../store/read.ts";
+import { childEnvironment } from "../system/process/environment.ts";
 import { oneLine, paragraphs, printable } from "../text.ts";
 import { type Change, changeFor, type Option, optionsFor, resumeWordsFromRoot } from "./answers.ts";
 
@@ -73,6 +74,8 @@ async function offerToCarryOn(run: Run): Promise<number> {
   if (isWanted !== true) return 0;
   const { exitCode } = await execa(process.execPath, [resolve(process.argv[1] ?? ""), ...words], {
     cwd: run.repo_root,
+    env: childEnvironment(),
+    extendEnv: false,
     stdio: "inherit",
     reject: false,
   });
