@@ -9,7 +9,8 @@ import { packedRepository, sourceFiles, sourcePath } from "../repositories.ts";
 import { reportAt, ScriptedRun } from "../scripted-run.ts";
 import { makeStopwatch, type Stopwatch } from "../stopwatch.ts";
 
-const [FEW, MANY] = [10, 1000];
+/** The few already fill the room that a reviewer's prompt has for known findings. */
+const [FEW, MANY] = [250, 1000];
 const CLOSURES = ["resolved", "rejected", "wont-fix"] as const;
 type Closure = (typeof CLOSURES)[number];
 type Prompts = Record<"reviewer" | "fixer", string>;

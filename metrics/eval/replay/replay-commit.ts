@@ -71,6 +71,7 @@ async function runLoop(bench: Workbench, commit: FixCommit, fixed: string): Prom
   const agent = `command:"${process.execPath}" "${await bundledAgent(bench.folder)}" "${file}"`;
   const args = [
     ...["run", ".", "--json", "--scope", "**", "--reviewer", agent, "--fixer", agent, "--no-version-bump"],
+    "--no-split",
     ...["--check-timeout", String(bench.timeoutSeconds), ...bench.checks.flatMap((check) => ["--check", check])],
   ];
   const ran = await execa(process.execPath, [CLI, ...args], { cwd: bench.copy, stdin: "ignore", reject: false });
