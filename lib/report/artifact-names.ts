@@ -1,5 +1,3 @@
-// It imports nothing, since the quick status is bundled with it.
-
 /** None is hidden, since uploaders pass over hidden files. */
 export const ARTIFACT_FILES = {
   manifest: "artifact.json",
