@@ -99,7 +99,9 @@ test.each([["pr", "--fixer", "command:true"], ["review"]])(
 
     await resultOf(repo, [...command, "--reviewer", reviewer.spec]);
 
-    expect(prompts(reviewer)[0].match(/(BASE|THEIR) (RULE|FOCUS)/g)).toEqual(["BASE FOCUS", "BASE RULE"]);
+    // The branch's edit of REVIEW.md is part of the change, so the diff shows it as material.
+    const instructions = prompts(reviewer)[0].replace(/```diff\n.*?\n```/gs, "");
+    expect(instructions.match(/(BASE|THEIR) (RULE|FOCUS)/g)).toEqual(["BASE FOCUS", "BASE RULE"]);
   },
 );
 
