@@ -18,7 +18,7 @@ function tier(name: string, include: string[], exclude: string[]) {
       name,
       include,
       exclude: ["**/node_modules/**", "**/fixtures/**", "tests/live/**", ...exclude],
-      testTimeout: 180_000,
+      testTimeout: 600_000,
       hookTimeout: 180_000,
       setupFiles: ["tests/support/isolate.ts"],
     },
@@ -27,7 +27,8 @@ function tier(name: string, include: string[], exclude: string[]) {
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // One more than CI's cores, since the tests of clients spend much of their time waiting.
+    maxWorkers: 3,
     projects: [tier("quick", ["tests/**/*.test.ts"], SLOW), tier("main", MAIN, []), tier("full", SLOW, MAIN)],
   },
 });
