@@ -57,7 +57,8 @@ const RUNNERS = [
   },
   {
     name: "cargo, with inline tests",
-    check: "cargo test --lib",
+    // In threads, the exit would race the failing test, and the findings would differ with the winner.
+    check: "RUST_TEST_THREADS=1 cargo test --lib",
     source: "src/lib.rs",
     pin: "src/lib.rs",
     files: { "Cargo.toml": '[package]\nname = "m"\nversion = "0.1.0"\nedition = "2021"\n' },
