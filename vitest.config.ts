@@ -5,8 +5,7 @@ const SLOW = ["loop", "host", "full"].map((ending) => `tests/**/*.${ending}.test
 
 /** The slow files that `npm test` runs too, as many as fit in four minutes on two cores. */
 const MAIN = [
-  "tests/run/{run,branch,undo}.loop.test.ts",
-  "tests/checks/dishonest-fixers.loop.test.ts",
+  "tests/run/{run,branch}.loop.test.ts",
   "tests/system/*.loop.test.ts",
   "tests/claude-code/workflow-loop.host.test.ts",
   "tests/cli/command-line.host.test.ts",
